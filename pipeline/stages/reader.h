@@ -1,0 +1,21 @@
+// All the stages in one call: a decoded image in, its items out.
+#ifndef PIPELINE_STAGES_READER_H
+#define PIPELINE_STAGES_READER_H
+
+#include "base/error.h"
+#include "pipeline/checkread.h"
+#include "pipeline/stages/page.h"
+
+// A model with its options. Never changed after opening, so threads may share it.
+typedef struct cr_reader cr_reader;
+
+cr_reader *cr_reader_open(const checkread_options *options, cr_error *error);
+void cr_reader_free(cr_reader *reader);
+
+// Returns how many items the image holds, at least 1, with `item` left 0. Boxes are in the pixels
+// of `image`, which has square pixels. A page that is surely a check's back is CHECKREAD_SKIP with
+// CHECKREAD_REASON_NO_CHECK: the caller turns that into a review unless a front came just before.
+int cr_read_image(const cr_reader *reader, const cr_image *image, cr_arena *arena,
+                  checkread_item items[CR_MAX_REGIONS]);
+
+#endif
