@@ -1,20 +1,41 @@
+# `make` builds build/checkread. Sources are found by wildcard, and reach every program through one
+# static archive, so a program links only what it uses.
 BUILD ?= build
 CFLAGS ?= -O3 -g
 CXXFLAGS ?= -O2
 PACKAGES := libpng libtiff-4 libjpeg openblas freetype2 jansson zlib libutf8proc libexif expat
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual -Werror
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wfloat-conversion
-INCLUDES = -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+INCLUDES := -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 C_OPTIONS := -std=c17 -fPIC -fno-semantic-interposition -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd -pthread $(INCLUDES)
-LIBS := $(shell pkg-config --libs $(PACKAGES)) -lcsv -lfst -lstdc++ -lm -pthread
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lfst -lstdc++ -lm -pthread
 
-SOURCES := $(wildcard base/*.c nn/*.c fst/*.c fst/*.cc pipeline/*/*.c)
-OBJECTS := $(patsubst %,$(BUILD)/%.o,$(SOURCES))
+SOURCES := $(wildcard base/*.c nn/*.c fst/*.c fst/*.cc pipeline/*/*.c pipeline/synth/*/*.c)
+OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
+MAIN := $(BUILD)/pipeline/cli/main.c.o
+ARCHIVE := $(BUILD)/internal.a
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SECONDARY:
 
 all: $(BUILD)/checkread
 
-$(BUILD)/checkread: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+$(BUILD)/checkread: $(MAIN) $(ARCHIVE)
+	$(LINK)
+
+$(ARCHIVE): $(filter-out $(MAIN),$(OBJECTS))
+	@rm -f $@
+	@$(AR) qcsTP $@ $(abspath $^)
+
+$(BUILD)/tests/%_test: $(BUILD)/tests/unit/%_test.c.o $(ARCHIVE)
+	$(LINK) $(shell pkg-config --libs check)
+
+# Any other one-file program: `make build/nn/examples/lenet.run` from nn/examples/lenet.c.
+$(BUILD)/%.run: $(BUILD)/%.c.o $(ARCHIVE)
+	$(LINK)
 
 $(BUILD)/%.c.o: %.c
 	@mkdir -p $(@D)
@@ -24,4 +45,13 @@ $(BUILD)/%.cc.o: %.cc
 	@mkdir -p $(@D)
 	$(CXX) -std=c++17 -fPIC -iquote . $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+# The compiler does not list what CR_EMBED takes in.
+$(BUILD)/pipeline/stages/builtin_model.c.o: $(wildcard models/default.model)
+$(BUILD)/pipeline/train/builtin_grammars.c.o: $(wildcard models/grammars/*.grammar)
+$(filter $(BUILD)/pipeline/output/%,$(OBJECTS)): $(wildcard pipeline/output/assets/*)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/unit/*.d)
+-include models/train.mk tests/accuracy/accuracy.mk
