@@ -3,12 +3,14 @@
 BUILD ?= build
 CFLAGS ?= -O3 -g
 CXXFLAGS ?= -O2
-PACKAGES := libpng libtiff-4 libjpeg openblas freetype2 jansson zlib libutf8proc libexif expat
+PACKAGES := libpng libtiff-4 libjpeg freetype2 jansson zlib libutf8proc libexif expat
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual -Werror
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wfloat-conversion
 INCLUDES := -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
 C_OPTIONS := -std=c17 -fPIC -fno-semantic-interposition -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd -pthread $(INCLUDES)
-LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lfst -lstdc++ -lm -pthread
+# See base/blas_settings.c.
+BLAS := -Wl,--wrap=getenv,--undefined=__wrap_getenv -l:libopenblas.a
+LIBS := $(BLAS) -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lfst -lstdc++ -lm -pthread
 
 SOURCES := $(wildcard base/*.c nn/*.c fst/*.c fst/*.cc pipeline/*/*.c pipeline/synth/*/*.c)
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
