@@ -7,14 +7,11 @@
 char *__real_getenv(const char *name);
 const char *__wrap_getenv(const char *name);
 
-// OpenBLAS knows Intel CPUs by model number, and may give one newer than itself its oldest kernels.
+// On a CPU newer than itself, OpenBLAS may choose kernels that are slow, or that go wrong. Its AVX2
+// kernels are the ones that the tests run on.
 static const char *kernels_by_features(void) {
 #ifdef __x86_64__
     __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-        __builtin_cpu_supports("avx512bw")) {
-        return "SkylakeX";
-    }
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
         return "Haswell";
     }
