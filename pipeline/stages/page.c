@@ -1,22 +1,15 @@
 // Cuts a region out of its image, and keeps the way back to the source's pixels.
-#include "pipeline/stages/page.h"
+#include "pipeline/stages/page_parts.h"
 
 #include "base/common.h"
 #include "pipeline/image/warp.h"
 
-#include <math.h>
-
 enum { MAX_WIDTH = 1700 }; // pixels: 200 dpi on the widest check
 
-static float distance(cr_point a, cr_point b) {
-    return hypotf(a.x - b.x, a.y - b.y);
-}
-
 static bool is_whole(const cr_image *source, const cr_region *region) {
-    cr_point whole[4] = {
-        {0, 0}, {source->width, 0}, {source->width, source->height}, {0, source->height}};
+    cr_region whole = cr_region_whole(source);
     for (int i = 0; i < 4; i++) {
-        if (distance(whole[i], region->corners[i]) > 0) {
+        if (cr_distance(whole.corners[i], region->corners[i]) > 0) {
             return false;
         }
     }
@@ -25,15 +18,17 @@ static bool is_whole(const cr_image *source, const cr_region *region) {
 
 cr_page cr_page_cut(const cr_image *source, const cr_region *region, cr_arena *arena) {
     cr_page page = {.image = *source, .region = *region};
-    const cr_point *c = region->corners;
     if (!is_whole(source, region)) {
-        float width = (distance(c[0], c[1]) + distance(c[3], c[2])) / 2;
-        float height = (distance(c[0], c[3]) + distance(c[1], c[2])) / 2;
+        float width = cr_region_width(region);
+        float height = cr_region_height(region);
         float scale = MAX_WIDTH / cr_maxf(cr_maxf(width, height), MAX_WIDTH);
-        page.image = cr_image_warp(source, c, cr_max(1, (int)lroundf(width * scale)),
+        page.image = cr_image_warp(source, region->corners, cr_max(1, (int)lroundf(width * scale)),
                                    cr_max(1, (int)lroundf(height * scale)), arena);
     }
-    cr_homography_onto(c, page.image.width, page.image.height, page.to_source);
+    if (cr_page_is_negative(source, region)) {
+        page.image = cr_page_invert(&page.image, arena);
+    }
+    cr_homography_onto(region->corners, page.image.width, page.image.height, page.to_source);
     return page;
 }
 

@@ -1,10 +1,315 @@
-#include "pipeline/stages/page.h"
+// Finds the checks in an image. A glance settles the common case, an image that one level check
+// fills. Otherwise sheets are found by their outlines, which gives their perspective, and the ink
+// that lies on no light sheet is grouped by its layout. A sheet too tall for a check, such as a
+// page with stubs, is straightened and searched in the same way.
+#include "pipeline/stages/page_parts.h"
+
+#include "base/common.h"
+#include "pipeline/image/warp.h"
+
+enum {
+    GLANCE_LENGTH = 256, // pixels
+    SURVEY_LENGTH = 560,
+    MIN_SIDE = 64, // a smaller image is not searched
+};
+static const float MIN_CHECK_ASPECT = 1.9F;
+static const float MAX_CHECK_ASPECT = 3.2F;
+static const float MAX_IMAGE_ASPECT = 16; // a narrower image is not searched
+static const float MAX_LEVEL_SKEW = 1.6F * CR_DEGREE;
+static const float MAX_MARGIN = 0.1F; // share of the image, on each side of a check that fills it
+static const float MIN_BLOCK_WIDTH = 0.18F; // share of the image's long side
+static const float BLOCK_MARGIN = 0.02F;    // share of a block's width, on each side
+static const float SHEET_MARGIN = 0.004F;
+
+typedef struct {
+    int count;
+    cr_region regions[CR_MAX_REGIONS];
+} proposals;
+
+static float aspect(const cr_region *region) {
+    return cr_region_width(region) / cr_region_height(region);
+}
+
+static void propose(proposals *found, cr_region region) {
+    for (int i = 0; i < found->count; i++) {
+        if (cr_regions_overlap(&found->regions[i], &region)) {
+            return;
+        }
+    }
+    if (found->count < CR_MAX_REGIONS) {
+        found->regions[found->count++] = region;
+    }
+}
+
+static cr_region with_margin(const cr_region *region, float share) {
+    float down = share * aspect(region);
+    return cr_region_part(region, -share, -down, 1 + share, 1 + down);
+}
+
+// The mean of a rectangle, given in shares of the image.
+static float mean_grey(const cr_image *image, float left, float top, float right, float bottom) {
+    int sum = 0;
+    int count = 0;
+    for (int y = (int)(top * image->height); y < (int)(bottom * image->height); y++) {
+        for (int x = (int)(left * image->width); x < (int)(right * image->width); x++) {
+            sum += image->pixels[y * image->width + x];
+            count++;
+        }
+    }
+    return (float)sum / cr_max(count, 1);
+}
+
+// Paper and ink reach every side, and the lines are level.
+static bool is_filled(const cr_image *source, cr_arena *arena) {
+    const float min_light = 0.75F; // near a side, as a share of that further in
+    const float ink_reach = 0.16F;
+    const float max_inked = 0.6F;
+    cr_survey glance = cr_page_survey(source, GLANCE_LENGTH, arena);
+    const cr_image *paper = &glance.paper;
+    float near = MAX_MARGIN / 2;
+    float far = MAX_MARGIN;
+    float least = min_light * mean_grey(paper, 0.3F, 0.3F, 0.7F, 0.7F);
+    if (mean_grey(paper, near, 0, far, 1) < least || mean_grey(paper, 0, near, 1, far) < least ||
+        mean_grey(paper, 1 - far, 0, 1 - near, 1) < least ||
+        mean_grey(paper, 0, 1 - far, 1, 1 - near) < least) {
+        return false;
+    }
+    cr_marks ink = cr_page_ink(&glance, arena);
+    int outer[4] = {0};
+    for (int i = 0; i < ink.count; i++) {
+        outer[0] += ink.points[i].x < ink_reach * paper->width;
+        outer[1] += ink.points[i].y < ink_reach * paper->height;
+        outer[2] += ink.points[i].x > (1 - ink_reach) * paper->width;
+        outer[3] += ink.points[i].y > (1 - ink_reach) * paper->height;
+    }
+    float room = ink_reach * paper->width * paper->height / 4; // for marks, along one side
+    for (int side = 0; side < 4; side++) {
+        if (outer[side] < 4 || outer[side] > max_inked * room) {
+            return false;
+        }
+    }
+    float direction = source->width >= source->height ? 0 : 90 * CR_DEGREE;
+    float skew = cr_page_skew(ink, direction, 16 * CR_DEGREE, CR_DEGREE, NULL) - direction;
+    return fabsf(skew) < MAX_LEVEL_SKEW;
+}
+
+// Whether cutting the region out of `whole` would gain nothing.
+static bool nearly_fills(const cr_region *region, const cr_region *whole) {
+    cr_region inner = cr_region_part(whole, MAX_MARGIN, MAX_MARGIN, 1 - MAX_MARGIN, 1 - MAX_MARGIN);
+    const cr_point *w = whole->corners;
+    const cr_point *c = region->corners;
+    cr_point down = {(w[3].x - w[0].x) / cr_region_height(whole),
+                     (w[3].y - w[0].y) / cr_region_height(whole)};
+    float max_drop = MAX_LEVEL_SKEW * cr_region_width(region);
+    bool fills = fabsf(cr_dot(c[1], down) - cr_dot(c[0], down)) < max_drop &&
+                 fabsf(cr_dot(c[2], down) - cr_dot(c[3], down)) < max_drop;
+    for (int i = 0; i < 4; i++) {
+        fills &= cr_region_holds(region, inner.corners[i]);
+    }
+    return fills;
+}
+
+static int count_within(cr_marks marks, const cr_region *region) {
+    int count = 0;
+    for (int i = 0; i < marks.count; i++) {
+        count += cr_region_holds(region, marks.points[i]);
+    }
+    return count;
+}
+
+static void erase(cr_marks *marks, const cr_region *region) {
+    int count = 0;
+    for (int i = 0; i < marks->count; i++) {
+        marks->points[count] = marks->points[i];
+        count += !cr_region_holds(region, marks->points[i]);
+    }
+    marks->count = count;
+}
+
+// Drops dust, the shadow of the scanner's frame, and the grain of whatever is too dark for paper.
+static void keep_writing(cr_marks *marks, const cr_image *paper, int min_paper, cr_arena *arena) {
+    enum { CELL = 8, MIN_NEIGHBOURS = 5, FRAME = 4 }; // pixels, marks, pixels
+    int columns = paper->width / CELL + 3;
+    int *cells = CR_ZEROS(arena, int, columns *(paper->height / CELL + 3));
+    cells += columns + 1;
+    for (int i = 0; i < marks->count; i++) {
+        cells[(int)marks->points[i].y / CELL * columns + (int)marks->points[i].x / CELL]++;
+    }
+    int count = 0;
+    for (int i = 0; i < marks->count; i++) {
+        int x = (int)marks->points[i].x;
+        int y = (int)marks->points[i].y;
+        int neighbours = 0;
+        for (int k = 0; k < 9; k++) {
+            neighbours += cells[(y / CELL + k / 3 - 1) * columns + x / CELL + k % 3 - 1];
+        }
+        marks->points[count] = marks->points[i];
+        count += neighbours >= MIN_NEIGHBOURS && paper->pixels[y * paper->width + x] >= min_paper &&
+                 cr_min(x, paper->width - x) > FRAME && cr_min(y, paper->height - y) > FRAME;
+    }
+    marks->count = count;
+}
+
+// Adds marks around a sheet, so that no corridor crosses it.
+static void outline(cr_marks *marks, const cr_region *sheet, cr_arena *arena) {
+    int room = marks->count + (int)(cr_region_width(sheet) + cr_region_height(sheet)) + 8;
+    cr_point *points = CR_TAKE(arena, cr_point, room);
+    memcpy(points, marks->points, sizeof *points * marks->count);
+    marks->points = points;
+    for (int side = 0; side < 4; side++) {
+        cr_point from = sheet->corners[side];
+        cr_point to = sheet->corners[(side + 1) % 4];
+        int steps = (int)(cr_distance(from, to) / 2) + 1;
+        for (int i = 0; i < steps; i++) {
+            points[marks->count++] = (cr_point){from.x + (to.x - from.x) * i / steps,
+                                                from.y + (to.y - from.y) * i / steps};
+        }
+    }
+}
+
+// Moves each edge of the sheet out, as far as it takes to hold the marks.
+static cr_region stretch(const cr_region *sheet, cr_marks marks) {
+    float beyond[4] = {0}; // top, right, bottom, left
+    for (int side = 0; side < 4; side++) {
+        cr_point from = sheet->corners[side];
+        cr_point to = sheet->corners[(side + 1) % 4];
+        cr_point outward = {to.y - from.y, from.x - to.x};
+        float depth = side % 2 == 0 ? cr_region_height(sheet) : cr_region_width(sheet);
+        for (int i = 0; i < marks.count; i++) {
+            float out = cr_dot(marks.points[i], outward) - cr_dot(from, outward);
+            beyond[side] = cr_maxf(beyond[side], out);
+        }
+        beyond[side] /= cr_distance(from, to);
+        if (beyond[side] > 2) { // more than the marks are coarse
+            beyond[side] += BLOCK_MARGIN * cr_region_width(sheet);
+        }
+        beyond[side] /= depth;
+    }
+    return cr_region_part(sheet, -beyond[3], -beyond[0], 1 + beyond[1], 1 + beyond[2]);
+}
+
+static float area(const cr_region *region) {
+    return cr_region_width(region) * cr_region_height(region);
+}
+
+// A block that is mostly one tinted sheet takes that sheet's perspective.
+static cr_region frame_block(const cr_block *block, const cr_sheet *sheets, int count) {
+    for (int i = 0; i < count; i++) {
+        const cr_region *sheet = &sheets[i].region;
+        if (cr_region_holds(&block->region, cr_region_centre(sheet)) &&
+            area(sheet) > area(&block->region) / 2) {
+            return stretch(sheet, block->marks);
+        }
+    }
+    return with_margin(&block->region, BLOCK_MARGIN);
+}
+
+static proposals search(const cr_image *source, bool open_pages, cr_arena *arena);
+
+static void search_page(const cr_image *source, const cr_image *survey, const cr_region *page,
+                        proposals *found, cr_arena *arena) {
+    cr_region in_source = *page;
+    for (int i = 0; i < 4; i++) {
+        in_source.corners[i].x *= (float)source->width / survey->width;
+        in_source.corners[i].y *= (float)source->height / survey->height;
+    }
+    cr_image flat = cr_image_warp(source, in_source.corners, SURVEY_LENGTH,
+                                  (int)(SURVEY_LENGTH / aspect(page)), arena);
+    float map[9];
+    cr_homography_onto(page->corners, flat.width, flat.height, map);
+    proposals inner = search(&flat, false, arena);
+    for (int i = 0; i < inner.count; i++) {
+        for (int k = 0; k < 4; k++) {
+            inner.regions[i].corners[k] = cr_homography_apply(map, inner.regions[i].corners[k]);
+        }
+        propose(found, cr_region_lengthwise(&inner.regions[i]));
+    }
+}
+
+// At least one region, in the pixels of `source`.
+static proposals search(const cr_image *source, bool open_pages, cr_arena *arena) {
+    const int min_sheet_marks = 30;
+    cr_survey survey = cr_page_survey(source, SURVEY_LENGTH, arena);
+    cr_marks ink = cr_page_ink(&survey, arena);
+    cr_sheet sheets[CR_MAX_REGIONS];
+    int sheet_count = cr_page_sheets(&survey, arena, sheets);
+    proposals found = {0};
+    int tinted = 0;
+    float min_paper = 0.5F * mean_grey(&survey.paper, 0.3F, 0.3F, 0.7F, 0.7F);
+    for (int i = 0; i < sheet_count; i++) {
+        const cr_region *region = &sheets[i].region;
+        cr_region inside = with_margin(region, -BLOCK_MARGIN);
+        if (count_within(ink, &inside) < min_sheet_marks) {
+            continue;
+        }
+        if (!sheets[i].light) {
+            sheets[tinted++] = sheets[i];
+            continue;
+        }
+        if (aspect(region) >= MIN_CHECK_ASPECT) {
+            propose(&found, with_margin(region, SHEET_MARGIN));
+        } else if (open_pages) {
+            search_page(source, &survey.grey, region, &found, arena);
+        } else {
+            continue;
+        }
+        cr_region around = with_margin(region, BLOCK_MARGIN);
+        erase(&ink, &around);
+    }
+    keep_writing(&ink, &survey.paper, (int)min_paper, arena);
+    for (int i = 0; i < tinted; i++) {
+        outline(&ink, &sheets[i].region, arena);
+    }
+    cr_block blocks[CR_MAX_REGIONS];
+    float min_width = MIN_BLOCK_WIDTH * cr_max(survey.grey.width, survey.grey.height);
+    int block_count = cr_page_blocks(ink, min_width, arena, blocks);
+    for (int i = 0; i < block_count; i++) {
+        propose(&found, frame_block(&blocks[i], sheets, tinted));
+    }
+    for (int i = 0; i < tinted; i++) {
+        propose(&found, with_margin(&sheets[i].region, SHEET_MARGIN));
+    }
+    for (int i = 0; i < found.count; i++) {
+        for (int k = 0; k < 4; k++) {
+            found.regions[i].corners[k].x *= (float)source->width / survey.grey.width;
+            found.regions[i].corners[k].y *= (float)source->height / survey.grey.height;
+        }
+    }
+    cr_region whole = cr_region_whole(source);
+    whole = cr_region_lengthwise(&whole);
+    if (found.count == 0 || nearly_fills(&found.regions[0], &whole)) {
+        return (proposals){1, {whole}};
+    }
+    return found;
+}
+
+// Whether `a` is read before `b`: it lies above it, or beside it on the left.
+static bool precedes(const cr_region *a, const cr_region *b) {
+    cr_point p = cr_region_centre(a);
+    cr_point q = cr_region_centre(b);
+    bool beside = fabsf(p.y - q.y) < cr_minf(cr_region_height(a), cr_region_height(b)) / 2;
+    return beside ? p.x < q.x : p.y < q.y;
+}
 
 int cr_page_find(const cr_image *source, cr_arena *arena, cr_region regions[CR_MAX_REGIONS]) {
-    (void)arena;
-    float w = source->width;
-    float h = source->height;
-    regions[0] = w >= h ? (cr_region){{{0, 0}, {w, 0}, {w, h}, {0, h}}}
-                        : (cr_region){{{w, 0}, {w, h}, {0, h}, {0, 0}}};
-    return 1;
+    cr_region whole = cr_region_whole(source);
+    regions[0] = cr_region_lengthwise(&whole);
+    float shape = aspect(&regions[0]);
+    if (cr_min(source->width, source->height) < MIN_SIDE || shape > MAX_IMAGE_ASPECT) {
+        return 1;
+    }
+    cr_arena_mark mark = cr_arena_here(arena);
+    proposals found = {1, {regions[0]}};
+    if (shape < MIN_CHECK_ASPECT || shape > MAX_CHECK_ASPECT || !is_filled(source, arena)) {
+        found = search(source, true, arena);
+    }
+    cr_arena_rewind(arena, mark);
+    for (int i = 0; i < found.count; i++) {
+        int at = i;
+        for (; at > 0 && precedes(&found.regions[i], &regions[at - 1]); at--) {
+            regions[at] = regions[at - 1];
+        }
+        regions[at] = found.regions[i];
+    }
+    return found.count;
 }
