@@ -1,0 +1,197 @@
+// A sample is made in three steps: plan a form and fill it in (forms/), draw its marks on paper,
+// and scan the result (surface/).
+#include "pipeline/synth/synth.h"
+
+#include "base/arena.h"
+#include "base/common.h"
+#include "base/error.h"
+#include "base/random.h"
+#include "pipeline/image/image.h"
+#include "pipeline/stages/kinds.h"
+#include "pipeline/synth/forms/draw.h"
+#include "pipeline/synth/forms/form.h"
+#include "pipeline/synth/forms/phrase.h"
+#include "pipeline/synth/forms/pose.h"
+#include "pipeline/synth/forms/wording.h"
+#include "pipeline/synth/hand/hand.h"
+#include "pipeline/synth/surface/paper.h"
+#include "pipeline/synth/surface/print.h"
+#include "pipeline/synth/surface/scanner.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What a crop shows around its line, in sizes.
+static const float CROP_REACH_ACROSS = 1.5F;
+static const float CROP_REACH_ALONG = 2;
+
+synth_assets *synth_assets_open(const synth_sources *sources, cr_error *error) {
+    synth_assets *assets = calloc(1, sizeof *assets);
+    if (!assets) {
+        cr_fail(error, "out of memory");
+        return NULL;
+    }
+    assets->hands = synth_hands_open(sources, error);
+    assets->fonts = assets->hands ? synth_fonts_open(sources, error) : NULL;
+    if (!assets->fonts) {
+        synth_assets_free(assets);
+        return NULL;
+    }
+    assets->lexicon = synth_lexicon_open();
+    return assets;
+}
+
+void synth_assets_free(synth_assets *assets) {
+    if (!assets) {
+        return;
+    }
+    synth_lexicon_free(assets->lexicon);
+    if (assets->fonts) {
+        synth_fonts_free(assets->fonts);
+    }
+    if (assets->hands) {
+        synth_hands_free(assets->hands);
+    }
+    free(assets);
+}
+
+static synth_form *begin(const synth_assets *assets, cr_random *random, cr_arena *arena,
+                         synth_sample *sample) {
+    sample->kind = (cr_page_kind)SYNTH_WEIGHTED(random, 55, 11, 34);
+    sample->line_count = 0;
+    sample->courtesy_cents = sample->legal_cents = -1;
+    sample->date = 0;
+    sample->raised_cents = false;
+    return form_new(assets, sample->kind, random, arena);
+}
+
+static void plan_check(synth_form *form, const synth_mix *mix, synth_sample *sample) {
+    if (form->voice.locale == CR_PAGE_INDIA) {
+        form_lay_out_indian(form);
+    } else {
+        form_lay_out_american(form);
+    }
+    form_fill(form, mix, sample);
+    form_add_extras(form);
+}
+
+void synth_check(const synth_assets *assets, const synth_mix *mix, cr_random *random,
+                 cr_arena *arena, synth_sample *sample) {
+    synth_form *form = begin(assets, random, arena, sample);
+    if (!cr_chance(random, mix->other)) {
+        plan_check(form, mix, sample);
+    } else if (cr_chance(random, 0.45F)) {
+        sample->kind = CR_PAGE_BACK;
+        form_lay_out_back(form);
+    } else {
+        sample->kind = CR_PAGE_NO_CHECK;
+        form_lay_out_no_check(form);
+    }
+    float dpi =
+        cr_chance(random, 0.85F) ? cr_uniform(random, 130, 200) : cr_uniform(random, 100, 240);
+    sample->image = cr_image_new(arena, (int)(form->width * dpi), (int)(form->height * dpi), 255);
+    synth_paper(&sample->image, dpi, random, arena);
+    form_canvas canvas = {form, sample, arena, dpi, 0, 0};
+    for (int i = 0; i < form->mark_count; i++) {
+        form_draw(&canvas, &form->marks[i]);
+    }
+    if (cr_chance(random, 0.5F)) {
+        synth_pose(sample, random, arena);
+    }
+    synth_scan(&sample->image, dpi, random, arena);
+}
+
+static form_mark *find_field(synth_form *form, cr_line_kind kind) {
+    for (int i = 0; i < form->mark_count; i++) {
+        if (form->marks[i].labelled && form->marks[i].kind == kind) {
+            return &form->marks[i];
+        }
+    }
+    return NULL;
+}
+
+static void make_digits(synth_form *form, form_mark *mark) {
+    mark->phrase = synth_say_digits(form->random);
+    if (form_chance(form, 0.85F)) {
+        mark->type = MARK_HAND;
+        mark->size = form_between(form, 0.11F, 0.24F);
+    }
+    if (form_chance(form, 0.75F)) {
+        mark->writer = synth_writer_pick(form->assets->hands, SYNTH_HAND_EUROPEAN, form->random);
+    }
+    mark->right += form_between(form, 0, 0.5F);
+    if (form_chance(form, 0.4F)) {
+        form_mark *waves = form_add(form, MARK_WAVES, mark->left - 1, mark->top - 1,
+                                    mark->right + 1, mark->bottom + 1);
+        waves->size = cr_log_uniform(form->random, 0.018F, 0.08F);
+        waves->darkness = mark->darkness * form_between(form, 0.12F, 0.5F);
+    }
+    if (form_chance(form, 0.3F)) {
+        form_rule(form, mark->left - 0.1F, mark->right,
+                  mark->bottom + form_between(form, -0.04F, 0.05F));
+    }
+}
+
+static void make_text(synth_form *form, form_mark *mark) {
+    int room = (int)((mark->right - mark->left) / (0.7F * mark->size));
+    mark->phrase = synth_say_text(form->assets->lexicon,
+                                  cr_min(room, 5 + cr_below(form->random, 30)), form->random);
+}
+
+// Plans a check, and returns the mark that the crop is of. The sample keeps only that mark's value.
+static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, synth_sample *sample) {
+    static const cr_line_kind FIELDS[SYNTH_CROP_KINDS] = {
+        CR_LINE_COURTESY, CR_LINE_LEGAL,    CR_LINE_DATE, CR_LINE_PAYEE,
+        CR_LINE_MICR,     CR_LINE_COURTESY, CR_LINE_PAYEE};
+    plan_check(form, &(synth_mix){0}, sample);
+    form_mark *mark = find_field(form, FIELDS[kind]);
+    form_mark *second = kind == SYNTH_CROP_LEGAL ? find_field(form, CR_LINE_LEGAL_SECOND) : NULL;
+    if (second && form_chance(form, 0.4F)) {
+        mark = second;
+    }
+    if (kind == SYNTH_CROP_DIGITS) {
+        make_digits(form, mark);
+        mark->kind = CR_LINE_OTHER;
+    } else if (kind == SYNTH_CROP_TEXT) {
+        make_text(form, mark);
+        mark->kind = CR_LINE_OTHER;
+    }
+    sample->courtesy_cents = kind == SYNTH_CROP_COURTESY ? sample->courtesy_cents : -1;
+    sample->raised_cents = kind == SYNTH_CROP_COURTESY && sample->raised_cents;
+    // One line of two has no value of its own.
+    sample->legal_cents = kind == SYNTH_CROP_LEGAL && !second ? sample->legal_cents : -1;
+    sample->date = kind == SYNTH_CROP_DATE ? sample->date : 0;
+    return mark;
+}
+
+void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *random,
+                cr_arena *arena, synth_sample *sample) {
+    synth_form *form = begin(assets, random, arena, sample);
+    form_mark *field = plan_crop(form, kind, sample);
+    float dpi =
+        cr_chance(random, 0.8F) ? cr_uniform(random, 130, 205) : cr_uniform(random, 100, 240);
+    form_canvas canvas = {form, sample, arena, dpi, 0, 0};
+    form_inked inked;
+    form_ink(&canvas, field, &inked);
+    const cr_frame *frame = &inked.ink.line.frame;
+    float length = frame->right - frame->left + 2 * CROP_REACH_ALONG * frame->size;
+    float reach = CROP_REACH_ACROSS * frame->size + fabsf(frame->slope) * length / 2;
+    canvas.left = inked.x + (int)floorf(frame->left - CROP_REACH_ALONG * frame->size);
+    canvas.top = inked.y + (int)floorf(frame->middle - reach);
+    sample->image = cr_image_new(arena, (int)length + 2, (int)(2 * reach) + 2, 255);
+    synth_paper(&sample->image, dpi, random, arena);
+    // A neighbour's handwriting costs as much as the line itself, and seldom reaches it.
+    bool with_neighbours = cr_chance(random, 0.5F);
+    for (int i = 0; i < form->mark_count; i++) {
+        form_mark *mark = &form->marks[i];
+        if (mark == field) {
+            form_lay(&canvas, mark, &inked);
+        } else if (with_neighbours || mark->type != MARK_HAND) {
+            mark->labelled = false;
+            form_draw(&canvas, mark);
+        }
+    }
+    synth_scan(&sample->image, dpi, random, arena);
+}
