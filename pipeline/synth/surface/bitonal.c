@@ -74,7 +74,7 @@ static survey survey_page(const cr_image *page, float dpi, cr_arena *arena) {
     return grid;
 }
 
-// The share of the paper's grey that the ink reaches in three quarters of the inked cells.
+// The share of the paper's grey that the ink reaches in seven eighths of the inked cells.
 static float faint_stroke_share(const survey *grid) {
     int counts[SHARE_BINS] = {0};
     int inked = 0;
@@ -87,7 +87,7 @@ static float faint_stroke_share(const survey *grid) {
     }
     for (int bin = 0, seen = 0; bin < SHARE_BINS; bin++) {
         seen += counts[bin];
-        if (4 * seen > 3 * inked) {
+        if (8 * seen > 7 * inked) {
             return (bin + 1.0F) / SHARE_BINS;
         }
     }
@@ -146,12 +146,15 @@ void synth_threshold(cr_image *page, float dpi, cr_random *random, cr_arena *are
     cr_arena_mark mark = cr_arena_here(arena);
     int width = page->width;
     survey grid = survey_page(page, dpi, arena);
-    float faint = cr_maxf(faint_stroke_share(&grid), 0.4F);
-    cut rule = {.share = faint + (HIGHEST_SHARE - faint) * cr_uniform(random, 0.25F, 0.9F)};
+    int kind = cr_below(random, KINDS);
+    float faint = cr_maxf(faint_stroke_share(&grid), 0.45F);
+    // Strokes that are both fattened and set in dots run together.
+    float fatness =
+        kind == HALFTONE ? cr_uniform(random, 0.25F, 0.55F) : cr_uniform(random, 0.2F, 0.78F);
+    cut rule = {.share = faint + (HIGHEST_SHARE - faint) * fatness};
     rule.solid = SOLID_SHARE * level_paper(&grid, cr_chance(random, 0.4F), rule.share);
     const float *paper = widen_paper(&grid, width, arena);
 
-    int kind = cr_below(random, KINDS);
     float raggedness = cr_uniform(random, 0.1F, 0.5F) * (1 - rule.share);
     float breaks = cr_uniform(random, 0, 1) * cr_minf(rule.share - faint, 0.4F * (1 - rule.share));
     synth_noise grain = synth_noise_new(width, dpi / 150, dpi / 150, random, arena);
@@ -159,17 +162,18 @@ void synth_threshold(cr_image *page, float dpi, cr_random *random, cr_arena *are
     synth_noise patches = synth_noise_new(width, 0.7F * dpi, 0.5F * dpi, random, arena);
     float speck = dpi * cr_uniform(random, 0.006F, 0.013F);
     synth_noise specks = synth_noise_new(width, speck, speck, random, arena);
-    float period = cr_maxf(dpi * cr_uniform(random, 0.014F, 0.027F), 2.2F);
+    float period = cr_maxf(dpi * cr_uniform(random, 0.014F, 0.025F), 2.2F);
     float angle = cr_below(random, 2) * SYNTH_TURN / 8 + cr_uniform(random, -0.04F, 0.04F);
     synth_screen screen = synth_screen_new(period, angle, random);
     float disorder = cr_uniform(random, 0.05F, 0.25F);
-    float patchiness = cr_uniform(random, 0.02F, 0.2F);
+    float patchiness = cr_uniform(random, 0.02F, 0.13F);
     if (kind < CLEAN) {
         // Marks turn the paper black from `onset` up, and only fatten strokes a little below it.
-        float onset = kind == HALFTONE ? cr_uniform(random, 0.6F, 0.95F)
+        const float ramp = 0.14F;
+        float onset = kind == HALFTONE ? cr_uniform(random, 0.66F, 0.98F)
                                        : 1.12F - cr_log_uniform(random, 0.06F, 0.45F);
-        rule.mark_level = onset - 0.2F;
-        rule.mark_gain = (1 - rule.share) / 0.2F;
+        rule.mark_level = onset - ramp;
+        rule.mark_gain = (1 - rule.share) / ramp;
     }
     float *wander = CR_TAKE(arena, float, width);
     float *marks = CR_ZEROS(arena, float, width);

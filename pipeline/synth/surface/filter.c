@@ -90,6 +90,8 @@ static cr_image blurred(const cr_image *image, float sigma, cr_arena *arena) {
     float near = expf(-0.5F / (sigma * sigma));
     float far = expf(-2 / (sigma * sigma));
     float unit = 256 / (1 + 2 * near + 2 * far);
+    uint16_t near_weight = (uint16_t)lroundf(near * unit);
+    uint16_t far_weight = (uint16_t)lroundf(far * unit);
     cr_image result = cr_image_new(arena, width, image->height, 0);
     uint8_t *line = CR_TAKE(arena, uint8_t, width + 4);
     const uint8_t *const columns[5] = {line, line + 1, line + 2, line + 3, line + 4};
@@ -98,11 +100,10 @@ static cr_image blurred(const cr_image *image, float sigma, cr_arena *arena) {
         for (int tap = 0; tap < 5; tap++) {
             rows[tap] = image->pixels + cr_clamp(y + tap - 2, 0, image->height - 1) * width;
         }
-        five_taps(rows, (uint16_t)(near * unit), (uint16_t)(far * unit), width, line + 2);
+        five_taps(rows, near_weight, far_weight, width, line + 2);
         line[0] = line[1] = line[2];
         line[width + 3] = line[width + 2] = line[width + 1];
-        five_taps(columns, (uint16_t)(near * unit), (uint16_t)(far * unit), width,
-                  result.pixels + y * width);
+        five_taps(columns, near_weight, far_weight, width, result.pixels + y * width);
     }
     return result;
 }

@@ -15,6 +15,7 @@
 
 enum { CLASS, REGISTRY, PACKAGE, FAMILY, LICENCE, PATTERN, COLUMNS };
 enum { CELL_BYTES = 256, HELD_OUT_ONE_IN = 10, RUPEE_CODE_POINT = 0x20b9 };
+enum { HELD_OUT_PLACE = 3 }; // in each ten; leaves OCR-A and the typewriters to training
 
 // Symbol and outline fonts, and styles that a slant imitates.
 static const char unwanted[] = "*@(D050000L|Symbols|OCRB?.|Oblique|BoldItalic|DemiItalic|BdIta)*";
@@ -70,14 +71,14 @@ static void add_npm_package(search *found) {
     const char *file = found->cells[PATTERN];
     const char *regular = strcmp(found->cells[CLASS], "print") == 0 ? strstr(file, "-400-") : NULL;
     int stem = regular ? (int)(regular - file) : (int)strlen(file);
-    // A printed family comes with its bold.
-    snprintf(pattern, sizeof pattern, "%s/node_modules/%s/%.*s%s%s", found->sources->fonts,
-             found->cells[PACKAGE], stem, file, regular ? "-[47]" : "", regular ? regular + 2 : "");
+    // A printed family comes with its bold, and as WOFF, since FreeType refuses Doto's WOFF2.
+    snprintf(pattern, sizeof pattern, "%s/node_modules/%s/%.*s%s", found->sources->fonts,
+             found->cells[PACKAGE], stem, file, regular ? "-[47]00-normal.woff" : "");
     add_matches(found, pattern, found->cells[CLASS]);
 }
 
 static bool is_wanted(const synth_sources *sources, int index) {
-    return (index % HELD_OUT_ONE_IN == HELD_OUT_ONE_IN / 2) == sources->held_out;
+    return (index % HELD_OUT_ONE_IN == HELD_OUT_PLACE) == sources->held_out;
 }
 
 static void take_cell(void *text, size_t bytes, void *context) {

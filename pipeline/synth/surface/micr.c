@@ -19,7 +19,9 @@ typedef struct {
     } bars[MAX_BARS];
 } outline;
 
-// In the order of CR_MICR_ALPHABET.
+static const char alphabet[] = CR_MICR_ALPHABET;
+
+// In the order of the alphabet.
 // clang-format off
 static const outline outlines[] = {
     {70, {{10, 0, 60, 10}, {10, 80, 60, 90}, {0, 10, 10, 80}, {60, 10, 70, 80},
@@ -117,14 +119,13 @@ void synth_print_micr(const synth_request *request, cr_random *random, cr_arena 
     style.spread = square * cr_uniform(random, -0.12F, cr_chance(random, 0.25F) ? 0.45F : 0.18F);
     float drift = 0;
     for (int i = 0; i < count; i++) {
-        const char *known = strchr(CR_MICR_ALPHABET, request->text[i]);
+        const char *known = strchr(alphabet, request->text[i]);
         if (!known) {
             // Fields are often printed in separate passes.
             drift = cr_chance(random, 0.3F) ? square * cr_uniform(random, -0.6F, 0.6F) : drift;
             continue;
         }
-        int index = request->text[i] <= '9' ? request->text[i] - '0'
-                                            : FIRST_SYMBOL + (int)(4 - strlen(known));
+        int index = (int)(known - alphabet);
         const outline *shape = &outlines[index];
         bool digit = index < FIRST_SYMBOL;
         float evened = !digit ? 0 : plain_digits ? 1 : evenness;

@@ -62,6 +62,26 @@ static void stain(cr_image *page, float dpi, cr_random *random, cr_arena *arena)
                   cr_uniform(random, 0.06F, 0.28F));
 }
 
+// An endorsement on the back, which runs across the check's short side, seen through the paper.
+static void show_through(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
+    enum { LOOPS = 8 };
+    cr_image cover = cr_image_new(arena, 2 + (int)(0.4F * dpi), 2 + (int)(1.8F * dpi), 0);
+    float step = cover.height / (LOOPS + 2.0F);
+    for (int i = 0; i < LOOPS; i++) {
+        char path[] = "~4000000048";
+        for (int digit = 3; digit < 9; digit++) {
+            path[digit] = (char)('0' + cr_below(random, 9));
+        }
+        synth_draw_path(&cover, path,
+                        (synth_area){0.1F * cover.width, (i + 1) * step, 0.8F * cover.width, step},
+                        0.018F * dpi, 255);
+    }
+    synth_blur(&cover, 1.3F, arena);
+    cr_point at = anywhere(page, random);
+    synth_lay_ink(page, &cover, (int)at.x - cover.width / 2, (int)at.y - cover.height / 2,
+                  cr_uniform(random, 0.08F, 0.3F));
+}
+
 static void handle(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
     // A crop meets fewer of a check's mishaps than the whole check does.
     float exposure = cr_clampf(page->width / (CHECK_INCHES * dpi), 0.3F, 1);
@@ -70,6 +90,9 @@ static void handle(cr_image *page, float dpi, cr_random *random, cr_arena *arena
     }
     if (cr_chance(random, 0.12F * exposure)) {
         stain(page, dpi, random, arena);
+    }
+    if (cr_chance(random, 0.15F * exposure)) {
+        show_through(page, dpi, random, arena);
     }
     if (cr_chance(random, 0.25F)) {
         float square_inches = page->width * page->height / (dpi * dpi);
@@ -106,10 +129,10 @@ CR_VECTORIZED static void light_row(uint8_t *restrict pixels, int width, int y, 
 
 static void light(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
     float white =
-        cr_chance(random, 0.45F) ? cr_uniform(random, 135, 240) : cr_uniform(random, 235, 275);
-    lighting lamp = {.black = white * cr_log_uniform(random, 0.03F, 0.42F)};
+        cr_chance(random, 0.38F) ? cr_uniform(random, 145, 240) : cr_uniform(random, 235, 275);
+    lighting lamp = {.black = white * cr_log_uniform(random, 0.02F, 0.36F)};
     lamp.gain = (white - lamp.black) / 255;
-    lamp.bend = cr_uniform(random, -0.5F, 0.25F);
+    lamp.bend = cr_uniform(random, -0.6F, 0.15F);
     if (cr_chance(random, 0.2F)) {
         float angle = cr_uniform(random, 0, SYNTH_TURN);
         float penumbra = dpi * cr_log_uniform(random, 0.06F, 1.5F);
