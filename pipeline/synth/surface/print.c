@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 enum { MASTER_SIZE_PIXELS = 40, LEVELS = 3, PICK_TRIES = 12 };
+static const float THINNEST_STEM = 0.085F, THICKEST_STEM = 0.27F; // in sizes
 
 typedef struct {
     cr_image levels[LEVELS];        // padded, each half the one before
@@ -64,6 +65,20 @@ static synth_glyph own_rupee(float stem, cr_arena *arena) {
     return (synth_glyph){cover, (int)(0.08F * size), -MASTER_SIZE_PIXELS, 0.82F * size};
 }
 
+// Hairline and dotted faces would not survive a scan, so their strokes grow as ink spreads.
+static void thicken_hairlines(synth_glyph drawn[SYNTH_GLYPHS], cr_arena *arena) {
+    for (int round = 0; round < 3 && stem_width(&drawn['T']) < THINNEST_STEM; round++) {
+        for (synth_glyph *at = drawn; at < drawn + SYNTH_GLYPHS; at++) {
+            if (at->cover.width > 0) {
+                at->cover = synth_pad(&at->cover, 0, arena);
+                at->left--;
+                at->top--;
+                synth_spread(&at->cover, 0.8F, arena);
+            }
+        }
+    }
+}
+
 static bool load_font(const char *path, cr_arena *memory, cr_arena *scratch, font *loaded) {
     const float size = MASTER_SIZE_PIXELS;
     synth_glyph drawn[SYNTH_GLYPHS];
@@ -75,6 +90,7 @@ static bool load_font(const char *path, cr_arena *memory, cr_arena *scratch, fon
             return false;
         }
     }
+    thicken_hairlines(drawn, scratch);
     *loaded = (font){.stem = stem_width(&drawn['T']),
                      .monospaced = drawn['i'].advance > 0.95F * drawn['M'].advance,
                      .italic = strstr(path, "Italic") != NULL};
@@ -259,9 +275,9 @@ void synth_print(const synth_fonts *fonts, const synth_typeface *face, const syn
         }
         cr_arena_rewind(arena, scratch);
     }
-    // Hairline faces gain enough to survive a scan, and black ones keep their counters.
-    float weight = cr_clampf(face->weight, 0.5F * (0.085F - type->stem),
-                             cr_maxf(0.5F * (0.27F - type->stem), 0));
+    // Light faces must not vanish, nor black ones lose their counters.
+    float weight = cr_clampf(face->weight, 0.5F * (THINNEST_STEM - type->stem),
+                             cr_maxf(0.5F * (THICKEST_STEM - type->stem), 0));
     if (weight != 0) {
         synth_spread(&ink->cover, weight * frame->size, arena);
     }
