@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 typedef enum {
     CR_LABEL_AMOUNT, // "1234.56", as are courtesy and legal
     CR_LABEL_COURTESY,
@@ -33,8 +35,11 @@ typedef struct {
     cr_label *rows;
 } cr_labels;
 
-// Appends the file's rows to `labels`, which starts as all zeros.
+// Appends the file's rows to `labels`, which starts as all zeros. On failure it appends none.
 bool cr_labels_read(cr_labels *labels, const char *path, cr_error *error);
+// The same for a file that is already in memory.
+bool cr_labels_parse(cr_labels *labels, const char *path, const char *text, size_t size,
+                     cr_error *error);
 void cr_labels_free(cr_labels *labels);
 
 #endif

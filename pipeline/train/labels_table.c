@@ -1,0 +1,105 @@
+#include "pipeline/train/labels_table.h"
+
+#include "base/arena.h"
+
+#include <csv.h>
+#include <string.h>
+
+typedef struct {
+    struct csv_parser parser;
+    cr_arena arena; // for one row
+    cr_table_visit *visit;
+    void *context;
+    cr_table_row row;
+    int capacity;
+    int line;      // being parsed
+    bool has_text; // in any cell of the row
+    bool stopped;
+} reader;
+
+// The length of the blank that starts or ends at `text`, no-break spaces included.
+static size_t blank_at(const char *text, size_t size, bool at_end) {
+    if (size >= 1 && strchr(" \t\r\n", text[at_end ? size - 1 : 0])) {
+        return 1;
+    }
+    return size >= 2 && memcmp(text + (at_end ? size - 2 : 0), "\xc2\xa0", 2) == 0 ? 2 : 0;
+}
+
+static void on_cell(void *bytes, size_t size, void *context) {
+    reader *self = context;
+    const char *text = bytes ? bytes : "";
+    for (size_t blank; (blank = blank_at(text, size, false)); size -= blank) {
+        text += blank;
+    }
+    for (size_t blank; (blank = blank_at(text, size, true));) {
+        size -= blank;
+    }
+    char *cell = memcpy(cr_arena_take(&self->arena, size + 1), text, size);
+    cell[size] = '\0';
+    cr_table_row *row = &self->row;
+    row->cells = cr_arena_grow(&self->arena, row->cells, row->count, &self->capacity, sizeof cell);
+    row->cells[row->count++] = cell;
+    self->has_text |= size > 0;
+}
+
+static void on_row(int terminator, void *context) {
+    (void)terminator;
+    reader *self = context;
+    if (self->has_text && !self->stopped) {
+        self->stopped = !self->visit(self->context, &self->row);
+    }
+    self->row = (cr_table_row){.line = self->stopped ? self->row.line : self->line + 1};
+    self->capacity = 0;
+    self->has_text = false;
+    cr_arena_reset(&self->arena);
+}
+
+static int is_space(unsigned char byte) {
+    return byte == ' ';
+}
+
+// libcsv counts no lines, so it is given one at a time.
+static cr_table_result read_lines(reader *self, const char *text, size_t size) {
+    bool parsed = true;
+    for (size_t start = 0, end = 0; start < size && parsed && !self->stopped; start = end) {
+        while (end < size && text[end] != '\n' && text[end] != '\r') {
+            end++;
+        }
+        end += end + 1 < size && text[end] == '\r' && text[end + 1] == '\n';
+        end += end < size;
+        self->line++;
+        parsed = csv_parse(&self->parser, text + start, end - start, on_cell, on_row, self) ==
+                 end - start;
+    }
+    parsed = parsed && (self->stopped || csv_fini(&self->parser, on_cell, on_row, self) == 0);
+    if (!parsed) {
+        return csv_error(&self->parser) == CSV_EPARSE ? CR_TABLE_BAD_QUOTES : CR_TABLE_NO_MEMORY;
+    }
+    return self->stopped ? CR_TABLE_STOPPED : CR_TABLE_READ;
+}
+
+static cr_table_result try_read_lines(reader *self, const char *text, size_t size) {
+    jmp_buf exhausted;
+    self->arena.exhausted = &exhausted;
+    volatile cr_table_result result = CR_TABLE_NO_MEMORY;
+    if (setjmp(exhausted) == 0) {
+        result = read_lines(self, text, size);
+    }
+    self->arena.exhausted = NULL;
+    return result;
+}
+
+cr_table_result cr_table_read(const char *text, size_t size, char delimiter, cr_table_visit *visit,
+                              void *context, int *line) {
+    reader self = {.visit = visit, .context = context, .row.line = 1};
+    // Strict, or a stray quote would swallow the rows up to the next one.
+    csv_init(&self.parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_set_delim(&self.parser, (unsigned char)delimiter);
+    csv_set_space_func(&self.parser, is_space);
+    csv_set_blk_size(&self.parser, size + 1); // it grows by this much, and copies each time
+    cr_table_result result = try_read_lines(&self, text, size);
+    *line = self.row.line;
+    csv_free(&self.parser);
+    cr_arena_free(&self.arena);
+    return result;
+}
