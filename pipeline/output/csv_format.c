@@ -107,4 +107,4 @@ static bool write_item(FILE *out, const cr_outcome *outcome) {
     return written;
 }
 
-const cr_format CR_FORMAT_CSV = {write_head, write_item};
+const cr_writer CR_WRITER_CSV = {write_head, write_item};

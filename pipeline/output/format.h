@@ -17,9 +17,9 @@ typedef struct {
     void (*head)(FILE *out, checkread_field_kind field);
     // False if memory runs out.
     bool (*item)(FILE *out, const cr_outcome *outcome);
-} cr_format;
+} cr_writer;
 
-extern const cr_format CR_FORMAT_TEXT, CR_FORMAT_JSON, CR_FORMAT_CSV;
+extern const cr_writer CR_WRITER_TEXT, CR_WRITER_JSON, CR_WRITER_CSV;
 
 enum { CR_CONFIDENCE_DIGITS = 6 };
 #define CR_JSON_STYLE JSON_REAL_PRECISION(CR_CONFIDENCE_DIGITS)

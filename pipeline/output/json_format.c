@@ -134,4 +134,4 @@ static bool write_item(FILE *out, const cr_outcome *outcome) {
     return written;
 }
 
-const cr_format CR_FORMAT_JSON = {write_head, write_item};
+const cr_writer CR_WRITER_JSON = {write_head, write_item};

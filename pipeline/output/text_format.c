@@ -87,4 +87,4 @@ static bool write_item(FILE *out, const cr_outcome *outcome) {
     return true;
 }
 
-const cr_format CR_FORMAT_TEXT = {write_head, write_item};
+const cr_writer CR_WRITER_TEXT = {write_head, write_item};
