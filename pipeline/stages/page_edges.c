@@ -15,7 +15,9 @@ enum {
     ANGLES = 180,
     VOTE_SPREAD = 5, // degrees each way
     BIN_WIDTH = 2,   // pixels
-    MIN_VOTES = 24,
+    MIN_POINTS = 20,
+    MAX_WEIGHT = 4, // votes for a strong point
+    FAIR_SHARE = 3, // lines in one direction, after which its votes count half
 };
 static const float ON_LINE = 1.75F;    // pixels
 static const float MIN_SQUARE = 0.92F; // the cosine between a gradient and its line's normal
@@ -24,8 +26,8 @@ typedef struct {
     cr_point at; // from the image's centre
     cr_point normal;
     float step;
-    int angle; // of the normal, in degrees from 0 to 179
-    bool spent;
+    int angle;  // of the normal, in degrees from 0 to 179
+    int weight; // 0 once its votes are taken back
 } edge_point;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
     int bins; // for each angle
     int16_t *votes;
     cr_point normals[ANGLES];
+    int winners[ANGLES]; // how many lines run about this way
 } ballot;
 
 typedef struct {
@@ -103,6 +106,7 @@ static void find_points(const cr_image *paper, ballot *box, cr_arena *arena) {
                 .at = {x + 0.5F - width / 2.0F, y + 0.5F - paper->height / 2.0F},
                 .normal = {(float)g.x[i] / size, (float)g.y[i] / size},
                 .step = (float)size / GAIN,
+                .weight = cr_min(1 + size / least / 2, MAX_WEIGHT),
                 .angle = (int)(atan2f(g.y[i], g.x[i]) / CR_DEGREE + 2 * ANGLES + 0.5F) % ANGLES};
         }
     }
@@ -116,17 +120,21 @@ static void vote(ballot *box, const edge_point *point, int weight) {
     }
 }
 
-// The cell with the most votes, or -1 if they are too few.
+// The cell with the most votes, or -1 if they are too few. A direction counts for less each time it
+// wins, or the grain of a desk would take every place.
 CR_VECTORIZED static int winner(const ballot *box) {
     int best_angle = -1;
-    int16_t best = MIN_VOTES;
+    int16_t best = 0;
+    float best_score = 0;
     for (int angle = 0; angle < ANGLES; angle++) {
         const int16_t *row = box->votes + angle * box->bins;
         int16_t most = 0;
         for (int i = 0; i < box->bins; i++) {
             most = row[i] > most ? row[i] : most;
         }
-        if (most > best) {
+        float score = (float)most / (FAIR_SHARE + box->winners[angle]);
+        if (most > MIN_POINTS && score > best_score) {
+            best_score = score;
             best = most;
             best_angle = angle;
         }
@@ -154,7 +162,7 @@ static line fit(edge_point *const *near, int near_count, line guess) {
     float xx = 0;
     float xy = 0;
     for (int i = 0; i < near_count; i++) {
-        if (!near[i]->spent && lies_on(near[i], guess, ON_LINE)) {
+        if (near[i]->weight > 0 && lies_on(near[i], guess, ON_LINE)) {
             cr_point p = {cr_dot(near[i]->at, along),
                           cr_dot(near[i]->at, guess.normal) - guess.offset};
             count++;
@@ -163,7 +171,7 @@ static line fit(edge_point *const *near, int near_count, line guess) {
             xy += p.x * p.y;
         }
     }
-    if (count < MIN_VOTES) {
+    if (count < MIN_POINTS) {
         return guess;
     }
     float slope = (xy - sum.x * sum.y / count) / (xx - sum.x * sum.x / count + 1);
@@ -201,16 +209,17 @@ static cr_edge trace(ballot *box, int cell, cr_point centre, cr_arena *arena) {
         // On a slanted line, points are more than a pixel apart.
         edge.seen[at] = edge.seen[at + 1] = 1;
         edge.step[at] = edge.step[at + 1] = near[i]->step * cr_dot(near[i]->normal, l.normal);
-        if (!near[i]->spent) {
-            near[i]->spent = true;
-            vote(box, near[i], -1);
-        }
+        vote(box, near[i], -near[i]->weight);
+        near[i]->weight = 0;
     }
     for (int i = 1; i <= edge.length; i++) {
         edge.seen[i] += edge.seen[i - 1];
         edge.step[i] += edge.step[i - 1];
     }
     box->votes[cell] = 0;
+    for (int i = -VOTE_SPREAD; i <= VOTE_SPREAD; i++) {
+        box->winners[(cell / box->bins + i + ANGLES) % ANGLES]++;
+    }
     cr_arena_rewind(arena, mark);
     return edge;
 }
@@ -230,7 +239,7 @@ int cr_page_edges(const cr_image *paper, cr_arena *arena, cr_edge edges[CR_MAX_E
     }
     find_points(paper, &box, arena);
     for (int i = 0; i < box.count; i++) {
-        vote(&box, &box.points[i], 1);
+        vote(&box, &box.points[i], box.points[i].weight);
     }
     for (int cell = winner(&box); cell >= 0 && count < CR_MAX_EDGES; cell = winner(&box)) {
         edges[count++] = trace(&box, cell, cr_region_centre(&whole), arena);

@@ -10,6 +10,7 @@
 enum {
     GLANCE_LENGTH = 256, // pixels
     SURVEY_LENGTH = 560,
+    GLANCE_MARKS = 1200,
     MIN_SIDE = 64, // a smaller image is not searched
 };
 static const float MIN_CHECK_ASPECT = 1.9F;
@@ -17,9 +18,11 @@ static const float MAX_CHECK_ASPECT = 3.2F;
 static const float MAX_IMAGE_ASPECT = 16; // a narrower image is not searched
 static const float MAX_LEVEL_SKEW = 1.6F * CR_DEGREE;
 static const float MAX_MARGIN = 0.1F; // share of the image, on each side of a check that fills it
-static const float MIN_BLOCK_WIDTH = 0.18F; // share of the image's long side
-static const float BLOCK_MARGIN = 0.02F;    // share of a block's width, on each side
+static const float BLOCK_MARGIN = 0.02F; // share of a block's width, on each side
 static const float SHEET_MARGIN = 0.004F;
+static const float BANDED_ASPECT = 2.15F; // the tallest of the usual checks
+static const float MAX_BAND = 0.28F;      // share of a tinted sheet's height
+static const float MAX_STRETCH = 1.2F;    // of a tinted sheet's width, by the ink around it
 
 typedef struct {
     int count;
@@ -30,9 +33,11 @@ static float aspect(const cr_region *region) {
     return cr_region_width(region) / cr_region_height(region);
 }
 
+// Regions may share their margins, but never a middle.
 static void propose(proposals *found, cr_region region) {
     for (int i = 0; i < found->count; i++) {
-        if (cr_regions_overlap(&found->regions[i], &region)) {
+        if (cr_region_holds(&found->regions[i], cr_region_centre(&region)) ||
+            cr_region_holds(&region, cr_region_centre(&found->regions[i]))) {
             return;
         }
     }
@@ -46,35 +51,35 @@ static cr_region with_margin(const cr_region *region, float share) {
     return cr_region_part(region, -share, -down, 1 + share, 1 + down);
 }
 
-// The mean of a rectangle, given in shares of the image.
-static float mean_grey(const cr_image *image, float left, float top, float right, float bottom) {
-    int sum = 0;
-    int count = 0;
-    for (int y = (int)(top * image->height); y < (int)(bottom * image->height); y++) {
-        for (int x = (int)(left * image->width); x < (int)(right * image->width); x++) {
-            sum += image->pixels[y * image->width + x];
-            count++;
-        }
+// Four checks in a square have the shape of one, but no ink runs across their middle.
+static bool crosses_middle(cr_marks ink, const cr_image *image) {
+    enum { BINS = 64, MIDDLE_BINS = 8 };
+    bool inked[BINS] = {false};
+    cr_point scale = image->width >= image->height ? (cr_point){(float)BINS / image->width, 0}
+                                                   : (cr_point){0, (float)BINS / image->height};
+    for (int i = 0; i < ink.count; i++) {
+        inked[(int)cr_dot(ink.points[i], scale)] = true;
     }
-    return (float)sum / cr_max(count, 1);
+    return memchr(inked + (BINS - MIDDLE_BINS) / 2, false, MIDDLE_BINS) == NULL;
 }
 
 // Paper and ink reach every side, and the lines are level.
 static bool is_filled(const cr_image *source, cr_arena *arena) {
     const float min_light = 0.75F; // near a side, as a share of that further in
-    const float ink_reach = 0.16F;
+    const float ink_reach = 0.13F;
     const float max_inked = 0.6F;
     cr_survey glance = cr_page_survey(source, GLANCE_LENGTH, arena);
     const cr_image *paper = &glance.paper;
     float near = MAX_MARGIN / 2;
     float far = MAX_MARGIN;
-    float least = min_light * mean_grey(paper, 0.3F, 0.3F, 0.7F, 0.7F);
-    if (mean_grey(paper, near, 0, far, 1) < least || mean_grey(paper, 0, near, 1, far) < least ||
-        mean_grey(paper, 1 - far, 0, 1 - near, 1) < least ||
-        mean_grey(paper, 0, 1 - far, 1, 1 - near) < least) {
+    float least = min_light * cr_page_mean(paper, 0.3F, 0.3F, 0.7F, 0.7F);
+    if (cr_page_mean(paper, near, 0, far, 1) < least ||
+        cr_page_mean(paper, 0, near, 1, far) < least ||
+        cr_page_mean(paper, 1 - far, 0, 1 - near, 1) < least ||
+        cr_page_mean(paper, 0, 1 - far, 1, 1 - near) < least) {
         return false;
     }
-    cr_marks ink = cr_page_ink(&glance, arena);
+    cr_marks ink = cr_page_ink(&glance, cr_page_grain(&glance), arena);
     int outer[4] = {0};
     for (int i = 0; i < ink.count; i++) {
         outer[0] += ink.points[i].x < ink_reach * paper->width;
@@ -88,7 +93,11 @@ static bool is_filled(const cr_image *source, cr_arena *arena) {
             return false;
         }
     }
+    if (!crosses_middle(ink, paper)) {
+        return false;
+    }
     float direction = source->width >= source->height ? 0 : 90 * CR_DEGREE;
+    ink = cr_page_thin(ink, GLANCE_MARKS, arena);
     float skew = cr_page_skew(ink, direction, 16 * CR_DEGREE, CR_DEGREE, NULL) - direction;
     return fabsf(skew) < MAX_LEVEL_SKEW;
 }
@@ -122,30 +131,6 @@ static void erase(cr_marks *marks, const cr_region *region) {
     for (int i = 0; i < marks->count; i++) {
         marks->points[count] = marks->points[i];
         count += !cr_region_holds(region, marks->points[i]);
-    }
-    marks->count = count;
-}
-
-// Drops dust, the shadow of the scanner's frame, and the grain of whatever is too dark for paper.
-static void keep_writing(cr_marks *marks, const cr_image *paper, int min_paper, cr_arena *arena) {
-    enum { CELL = 8, MIN_NEIGHBOURS = 5, FRAME = 4 }; // pixels, marks, pixels
-    int columns = paper->width / CELL + 3;
-    int *cells = CR_ZEROS(arena, int, columns *(paper->height / CELL + 3));
-    cells += columns + 1;
-    for (int i = 0; i < marks->count; i++) {
-        cells[(int)marks->points[i].y / CELL * columns + (int)marks->points[i].x / CELL]++;
-    }
-    int count = 0;
-    for (int i = 0; i < marks->count; i++) {
-        int x = (int)marks->points[i].x;
-        int y = (int)marks->points[i].y;
-        int neighbours = 0;
-        for (int k = 0; k < 9; k++) {
-            neighbours += cells[(y / CELL + k / 3 - 1) * columns + x / CELL + k % 3 - 1];
-        }
-        marks->points[count] = marks->points[i];
-        count += neighbours >= MIN_NEIGHBOURS && paper->pixels[y * paper->width + x] >= min_paper &&
-                 cr_min(x, paper->width - x) > FRAME && cr_min(y, paper->height - y) > FRAME;
     }
     marks->count = count;
 }
@@ -192,28 +177,59 @@ static float area(const cr_region *region) {
     return cr_region_width(region) * cr_region_height(region);
 }
 
+// A tinted sheet that is low for a check gets room for a white band, on the side with more ink.
+static cr_region with_band(const cr_region *sheet, cr_marks ink) {
+    float band = cr_clampf(aspect(sheet) / BANDED_ASPECT - 1, 0, MAX_BAND);
+    cr_region above = cr_region_part(sheet, 0, -band, 1, 1);
+    cr_region below = cr_region_part(sheet, 0, 0, 1, 1 + band);
+    return with_margin(count_within(ink, &above) > count_within(ink, &below) ? &above : &below,
+                       SHEET_MARGIN);
+}
+
 // A block that is mostly one tinted sheet takes that sheet's perspective.
 static cr_region frame_block(const cr_block *block, const cr_sheet *sheets, int count) {
     for (int i = 0; i < count; i++) {
         const cr_region *sheet = &sheets[i].region;
         if (cr_region_holds(&block->region, cr_region_centre(sheet)) &&
             area(sheet) > area(&block->region) / 2) {
-            return stretch(sheet, block->marks);
+            cr_region frame = stretch(sheet, block->marks);
+            bool cluttered = aspect(&frame) < MIN_CHECK_ASPECT ||
+                             cr_region_width(&frame) > MAX_STRETCH * cr_region_width(sheet);
+            return cluttered ? with_band(sheet, block->marks) : frame;
         }
     }
     return with_margin(&block->region, BLOCK_MARGIN);
+}
+
+static cr_region in_source(cr_region region, const cr_image *survey, const cr_image *source) {
+    for (int i = 0; i < 4; i++) {
+        region.corners[i].x *= (float)source->width / survey->width;
+        region.corners[i].y *= (float)source->height / survey->height;
+    }
+    return region;
+}
+
+static void search_ink(const cr_survey *survey, cr_marks ink, const cr_sheet *tinted, int count,
+                       proposals *found, cr_arena *arena) {
+    for (int i = 0; i < count; i++) {
+        outline(&ink, &tinted[i].region, arena);
+    }
+    cr_block blocks[CR_MAX_REGIONS];
+    int block_count = cr_page_blocks(survey, ink, arena, blocks);
+    for (int i = 0; i < block_count; i++) {
+        propose(found, frame_block(&blocks[i], tinted, count));
+    }
+    for (int i = 0; i < count; i++) {
+        propose(found, with_band(&tinted[i].region, ink));
+    }
 }
 
 static proposals search(const cr_image *source, bool open_pages, cr_arena *arena);
 
 static void search_page(const cr_image *source, const cr_image *survey, const cr_region *page,
                         proposals *found, cr_arena *arena) {
-    cr_region in_source = *page;
-    for (int i = 0; i < 4; i++) {
-        in_source.corners[i].x *= (float)source->width / survey->width;
-        in_source.corners[i].y *= (float)source->height / survey->height;
-    }
-    cr_image flat = cr_image_warp(source, in_source.corners, SURVEY_LENGTH,
+    cr_region sheet = in_source(*page, survey, source);
+    cr_image flat = cr_image_warp(source, sheet.corners, SURVEY_LENGTH,
                                   (int)(SURVEY_LENGTH / aspect(page)), arena);
     float map[9];
     cr_homography_onto(page->corners, flat.width, flat.height, map);
@@ -230,12 +246,12 @@ static void search_page(const cr_image *source, const cr_image *survey, const cr
 static proposals search(const cr_image *source, bool open_pages, cr_arena *arena) {
     const int min_sheet_marks = 30;
     cr_survey survey = cr_page_survey(source, SURVEY_LENGTH, arena);
-    cr_marks ink = cr_page_ink(&survey, arena);
+    cr_marks ink = cr_page_ink(&survey, cr_page_grain(&survey), arena);
+    cr_page_keep_writing(&ink, &survey, arena);
     cr_sheet sheets[CR_MAX_REGIONS];
     int sheet_count = cr_page_sheets(&survey, arena, sheets);
     proposals found = {0};
     int tinted = 0;
-    float min_paper = 0.5F * mean_grey(&survey.paper, 0.3F, 0.3F, 0.7F, 0.7F);
     for (int i = 0; i < sheet_count; i++) {
         const cr_region *region = &sheets[i].region;
         cr_region inside = with_margin(region, -BLOCK_MARGIN);
@@ -256,24 +272,9 @@ static proposals search(const cr_image *source, bool open_pages, cr_arena *arena
         cr_region around = with_margin(region, BLOCK_MARGIN);
         erase(&ink, &around);
     }
-    keep_writing(&ink, &survey.paper, (int)min_paper, arena);
-    for (int i = 0; i < tinted; i++) {
-        outline(&ink, &sheets[i].region, arena);
-    }
-    cr_block blocks[CR_MAX_REGIONS];
-    float min_width = MIN_BLOCK_WIDTH * cr_max(survey.grey.width, survey.grey.height);
-    int block_count = cr_page_blocks(ink, min_width, arena, blocks);
-    for (int i = 0; i < block_count; i++) {
-        propose(&found, frame_block(&blocks[i], sheets, tinted));
-    }
-    for (int i = 0; i < tinted; i++) {
-        propose(&found, with_margin(&sheets[i].region, SHEET_MARGIN));
-    }
+    search_ink(&survey, ink, sheets, tinted, &found, arena);
     for (int i = 0; i < found.count; i++) {
-        for (int k = 0; k < 4; k++) {
-            found.regions[i].corners[k].x *= (float)source->width / survey.grey.width;
-            found.regions[i].corners[k].y *= (float)source->height / survey.grey.height;
-        }
+        found.regions[i] = in_source(found.regions[i], &survey.grey, source);
     }
     cr_region whole = cr_region_whole(source);
     whole = cr_region_lengthwise(&whole);

@@ -1,21 +1,37 @@
 // Groups ink into checks where no outline shows. The ink is cut into strips along empty corridors,
 // widest first and at any slant, since each check has its own skew. A gap inside a check can be
 // wider than the gap between two, so dynamic programming then joins runs of strips into the blocks
-// that are most like checks: in their shape, and in the clear space around them. A page with a
+// that are most like checks: in their shape, in the clear space around them, and in ending
+// with a MICR line. A page with a
 // corridor from top to bottom is also tried as two columns.
 #include "pipeline/stages/page_parts.h"
 
 #include "base/common.h"
 
-enum { SLANTS = 17, MAX_STRIPS = 96, MIN_MARKS = 60, MAX_COLUMN_DEPTH = 2 };
+enum {
+    SLANTS = 17,
+    MAX_STRIPS = 96,
+    MIN_MARKS = 60,
+    MIN_LEFT_MARKS = 300,
+    MAX_SKEW_MARKS = 5000,
+    MAX_COLUMN_DEPTH = 2
+};
 static const float SLANT_STEP = 2 * CR_DEGREE;
 static const float MAX_SKEW = 20 * CR_DEGREE;
 static const float SKEW_PRECISION = 0.2F * CR_DEGREE;
-static const float MIN_GAP = 4;           // pixels between the centres of marks
-static const float USUAL_ASPECT = 2.33F;  // of the ink on a check
-static const float ASPECT_SPREAD = 0.17F; // of its logarithm
+static const float MIN_GAP = 4;          // pixels between the centres of marks
+static const float USUAL_ASPECT = 2.3F;  // of the ink on a check
+static const float SPREAD_BELOW = 0.12F; // of its logarithm
+static const float SPREAD_ABOVE = 0.18F;
 static const float MIN_ASPECT = 1.6F;
 static const float MAX_ASPECT = 3.6F;
+static const float MAX_WHOLE_ASPECT = 2.45F;
+static const float ROOMY_ASPECT = 2.1F;
+static const float MIN_LINE_ASPECT = 10;
+static const float MIN_WIDTH = 0.18F; // share of the image's long side
+static const float MICR_BELOW = 2;    // factors on a block's value
+static const float MICR_ABOVE = 1.2F;
+static const float MORE_THAN_WHOLE = 0.5F;
 static const float CLEAR_GAP = 0.08F; // share of a block's width, beyond which a gap says no more
 
 typedef struct {
@@ -31,6 +47,9 @@ typedef struct {
     cr_marks marks;
     float gap_before;
     extent extents[SLANTS];
+    float pitch; // 0 unless it is one line of evenly spaced characters
+
+    bool whole; // in one piece, such as a frame, and tall enough for a whole check
 } strip;
 
 typedef struct {
@@ -59,6 +78,22 @@ CR_VECTORIZED static extent measure(cr_marks marks, cr_point along) {
         bottom = y > bottom ? y : bottom;
     }
     return (extent){left, right, top, bottom};
+}
+
+static cr_region box_along(cr_marks marks, float angle) {
+    cr_point along = cr_heading(angle);
+    extent box = measure(marks, along);
+    box = (extent){box.left - 1, box.right + 1, box.top - 1, box.bottom + 1};
+    cr_region region = {{{box.left, box.top},
+                         {box.right, box.top},
+                         {box.right, box.bottom},
+                         {box.left, box.bottom}}};
+    for (int i = 0; i < 4; i++) {
+        cr_point c = region.corners[i];
+        region.corners[i] =
+            (cr_point){c.x * along.x - c.y * along.y, c.x * along.y + c.y * along.x};
+    }
+    return cr_region_lengthwise(&region);
 }
 
 // The widest that runs about along `direction`, at least `inset` from the outermost marks.
@@ -138,16 +173,103 @@ static extent take_in(extent extents[SLANTS], const strip *added) {
     return extents[best];
 }
 
+static extent joined_extent(const strip *strips, int start, int end) {
+    extent extents[SLANTS];
+    memcpy(extents, strips[start].extents, sizeof extents);
+    extent box = {0};
+    for (int i = start; i < end; i++) {
+        box = take_in(extents, &strips[i]);
+    }
+    return box;
+}
+
+static float aspect_of(extent box) {
+    return (box.right - box.left) / (box.bottom - box.top + 1);
+}
+
+static void describe(strip *s, const cr_survey *survey, float direction, float min_width,
+                     cr_arena *arena) {
+    extent box = joined_extent(s, 0, 1);
+    float width = box.right - box.left;
+    float aspect = aspect_of(box);
+    s->whole = width > min_width && aspect > MIN_ASPECT && aspect < MAX_WHOLE_ASPECT;
+    s->pitch = 0;
+    if (width > min_width / 2 && aspect > MIN_LINE_ASPECT) {
+        cr_region line =
+            box_along(s->marks, cr_page_skew(s->marks, direction, MAX_SKEW, SKEW_PRECISION, NULL));
+        s->pitch = cr_page_pitch(survey, &line, arena);
+    }
+}
+
+// At 8 to the inch, a check has room for 48 to 68 characters. Typewriter faces set more.
+static bool is_micr(const strip *line, extent block) {
+    enum { FEWEST = 36, MOST = 74 }; // the ink may be narrower than the check
+    float width = block.right - block.left;
+    return width > FEWEST * line->pitch && width < MOST * line->pitch;
+}
+
+// What a block's first and last strips say for it. Most pages are upright.
+static float evidence(extent block, const strip *first, const strip *last, bool holds_whole) {
+    if (is_micr(last, block) || is_micr(first, block)) {
+        return is_micr(last, block) ? MICR_BELOW : MICR_ABOVE;
+    }
+    return holds_whole && first != last ? MORE_THAN_WHOLE : 1;
+}
+
+// Grows faster than the area, so that a check outweighs its quarters, and slowly with the ink, so
+// that a table does not outweigh a faint check.
+static float weight(extent box, int marks) {
+    return powf(box.right - box.left, 1.7F) * powf(marks, 0.35F);
+}
+
 static float likeness(extent box, float gap_before, float gap_after, float min_width) {
     float width = box.right - box.left;
-    float aspect = width / (box.bottom - box.top + 1);
+    float aspect = aspect_of(box);
     if (width < min_width || aspect < MIN_ASPECT || aspect > MAX_ASPECT) {
         return 0;
     }
-    float oddness = logf(aspect / USUAL_ASPECT) / ASPECT_SPREAD;
+    float oddness =
+        logf(aspect / USUAL_ASPECT) / (aspect < USUAL_ASPECT ? SPREAD_BELOW : SPREAD_ABOVE);
     float clear = CLEAR_GAP * width;
     return expf(-oddness * oddness / 2) *
            sqrtf(cr_minf(gap_before / clear, 1) * cr_minf(gap_after / clear, 1));
+}
+
+// Strips that follow each other do so in memory too.
+static cr_marks joined(const strip *strips, int start, int end) {
+    cr_point *first = strips[start].marks.points;
+    cr_marks last = strips[end - 1].marks;
+    return (cr_marks){(int)(last.points - first) + last.count, first};
+}
+
+// What is left between blocks is proposed too if it is large: a lost check would go unnoticed.
+static bool could_hide_check(const strip *strips, int start, int end, float min_width) {
+    extent box = joined_extent(strips, start, end);
+    float width = box.right - box.left;
+    float height = box.bottom - box.top;
+    float length = cr_maxf(width, height);
+    return joined(strips, start, end).count >= MIN_LEFT_MARKS && length > min_width &&
+           length < MAX_ASPECT * cr_minf(width, height);
+}
+
+// A line next to a block joins it, if there is room, when it is in no block or is a MICR line. That
+// may then be in two, since it could be the top of an upturned check or the bottom of an upright
+// one.
+static cr_marks with_neighbours(const strip *strips, const bool *loose, int count, int start,
+                                int end) {
+    extent box = joined_extent(strips, start, end);
+    bool open = !is_micr(&strips[start], box) && !is_micr(&strips[end - 1], box);
+    if (end < count && !is_micr(&strips[end - 1], box) &&
+        (loose[end] || (open && is_micr(&strips[end], box))) &&
+        aspect_of(joined_extent(strips, start, end + 1)) > ROOMY_ASPECT) {
+        end++;
+    }
+    if (start > 0 && !is_micr(&strips[start], box) &&
+        (loose[start - 1] || (open && is_micr(&strips[start - 1], box))) &&
+        aspect_of(joined_extent(strips, start - 1, end)) > ROOMY_ASPECT) {
+        start--;
+    }
+    return joined(strips, start, end);
 }
 
 static grouping join_strips(const strip *strips, int count, float min_width) {
@@ -161,11 +283,15 @@ static grouping join_strips(const strip *strips, int count, float min_width) {
         extent extents[SLANTS];
         memcpy(extents, strips[end - 1].extents, sizeof extents);
         int marks = 0;
+        bool holds_whole = false;
         for (int start = end - 1; start >= 0; start--) {
             extent box = take_in(extents, &strips[start]);
             marks += strips[start].marks.count;
             float gap_after = end < count ? strips[end].gap_before : INFINITY;
-            float value = marks * likeness(box, strips[start].gap_before, gap_after, min_width);
+            holds_whole |= strips[start].whole;
+            float value = weight(box, marks) *
+                          likeness(box, strips[start].gap_before, gap_after, min_width) *
+                          evidence(box, &strips[start], &strips[end - 1], holds_whole);
             if (marks >= MIN_MARKS && values[start] + value > values[end]) {
                 values[end] = values[start] + value;
                 starts[end] = start;
@@ -173,15 +299,23 @@ static grouping join_strips(const strip *strips, int count, float min_width) {
         }
     }
     grouping best = {.value = values[count]};
+    bool loose[MAX_STRIPS] = {false};
+    for (int end = count; end > 0; end = starts[end] < 0 ? end - 1 : starts[end]) {
+        loose[end - 1] = starts[end] < 0;
+    }
     for (int end = count; end > 0 && best.count < CR_MAX_REGIONS;) {
-        if (starts[end] < 0) {
-            end--;
-            continue;
+        int start = starts[end];
+        if (start >= 0) {
+            best.groups[best.count++] = with_neighbours(strips, loose, count, start, end);
+        } else {
+            for (start = end - 1; start > 0 && loose[start - 1];) {
+                start--;
+            }
+            if (could_hide_check(strips, start, end, min_width)) {
+                best.groups[best.count++] = joined(strips, start, end);
+            }
         }
-        cr_point *first = strips[starts[end]].marks.points;
-        cr_marks last = strips[end - 1].marks;
-        best.groups[best.count++] = (cr_marks){(int)(last.points - first) + last.count, first};
-        end = starts[end];
+        end = start;
     }
     return best;
 }
@@ -195,13 +329,17 @@ static float writing_direction(cr_marks marks) {
     return level >= upright ? 0 : 90 * CR_DEGREE;
 }
 
-static grouping group(cr_marks marks, float min_width, int depth, cr_arena *arena) {
+static grouping group(const cr_survey *survey, cr_marks marks, int depth, cr_arena *arena) {
     if (marks.count < MIN_MARKS) {
         return (grouping){0};
     }
-    float direction = writing_direction(marks);
+    float min_width = MIN_WIDTH * cr_max(survey->grey.width, survey->grey.height);
+    float direction = writing_direction(cr_page_thin(marks, MAX_SKEW_MARKS, arena));
     strip *strips = CR_TAKE(arena, strip, MAX_STRIPS);
     int count = cut_strips(marks, direction, INFINITY, strips, MAX_STRIPS);
+    for (int i = 0; i < count; i++) {
+        describe(&strips[i], survey, direction, min_width, arena);
+    }
     grouping rows = join_strips(strips, count, min_width);
     corridor gap = widest_corridor(marks, direction - 90 * CR_DEGREE, min_width / MAX_ASPECT);
     if (gap.width < MIN_GAP || depth == MAX_COLUMN_DEPTH) {
@@ -211,8 +349,8 @@ static grouping group(cr_marks marks, float min_width, int depth, cr_arena *aren
     memcpy(copy.points, marks.points, sizeof *marks.points * marks.count);
     cr_marks sides[2];
     divide(copy, gap, sides);
-    grouping columns = group(sides[0], min_width, depth + 1, arena);
-    grouping second = group(sides[1], min_width, depth + 1, arena);
+    grouping columns = group(survey, sides[0], depth + 1, arena);
+    grouping second = group(survey, sides[1], depth + 1, arena);
     columns.value += second.value;
     for (int i = 0; i < second.count && columns.count < CR_MAX_REGIONS; i++) {
         columns.groups[columns.count++] = second.groups[i];
@@ -220,28 +358,17 @@ static grouping group(cr_marks marks, float min_width, int depth, cr_arena *aren
     return columns.value > rows.value ? columns : rows;
 }
 
-static cr_region enclose(cr_marks marks) {
-    float skew = cr_page_skew(marks, writing_direction(marks), MAX_SKEW, SKEW_PRECISION, NULL);
-    cr_point along = cr_heading(skew);
-    extent box = measure(marks, along);
-    box = (extent){box.left - 1, box.right + 1, box.top - 1, box.bottom + 1};
-    cr_region region = {{{box.left, box.top},
-                         {box.right, box.top},
-                         {box.right, box.bottom},
-                         {box.left, box.bottom}}};
-    for (int i = 0; i < 4; i++) {
-        cr_point c = region.corners[i];
-        region.corners[i] =
-            (cr_point){c.x * along.x - c.y * along.y, c.x * along.y + c.y * along.x};
-    }
-    return cr_region_lengthwise(&region);
+static cr_region enclose(cr_marks marks, cr_arena *arena) {
+    cr_marks some = cr_page_thin(marks, MAX_SKEW_MARKS, arena);
+    float skew = cr_page_skew(some, writing_direction(some), MAX_SKEW, SKEW_PRECISION, NULL);
+    return box_along(marks, skew);
 }
 
-int cr_page_blocks(cr_marks marks, float min_width, cr_arena *arena,
+int cr_page_blocks(const cr_survey *survey, cr_marks marks, cr_arena *arena,
                    cr_block blocks[CR_MAX_REGIONS]) {
-    grouping best = group(marks, min_width, 0, arena);
+    grouping best = group(survey, marks, 0, arena);
     for (int i = 0; i < best.count; i++) {
-        blocks[i] = (cr_block){best.groups[i], enclose(best.groups[i])};
+        blocks[i] = (cr_block){best.groups[i], enclose(best.groups[i], arena)};
     }
     return best.count;
 }

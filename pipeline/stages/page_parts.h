@@ -46,6 +46,7 @@ cr_region cr_region_part(const cr_region *region, float left, float top, float r
 typedef struct {
     cr_image grey;  // with dark ink, whatever the source's polarity
     cr_image paper; // the same without its ink
+    bool white;     // most of the paper is a scanner's or a PDF's plain white
 } cr_survey;
 
 typedef struct {
@@ -58,11 +59,24 @@ bool cr_page_is_negative(const cr_image *source, const cr_region *region);
 cr_image cr_page_invert(const cr_image *image, cr_arena *arena);
 // `length` is the most pixels on the long side.
 cr_survey cr_page_survey(const cr_image *source, int length, cr_arena *arena);
-// One mark for each 2 by 2 pixels with ink.
-cr_marks cr_page_ink(const cr_survey *survey, cr_arena *arena);
+// How many grey levels deep the grain of the surround is.
+int cr_page_grain(const cr_survey *survey);
+// One mark for each 2 by 2 pixels with ink that is deeper than `grain`.
+cr_marks cr_page_ink(const cr_survey *survey, int grain, cr_arena *arena);
+// Drops dust, the shadow of the scanner's frame, and the marks on whatever is too dark for paper.
+void cr_page_keep_writing(cr_marks *marks, const cr_survey *survey, cr_arena *arena);
+// The mean of a rectangle, given in shares of the image.
+float cr_page_mean(const cr_image *image, float left, float top, float right, float bottom);
+// An even sample of at most `most`.
+cr_marks cr_page_thin(cr_marks marks, int most, cr_arena *arena);
 // The angle within `reach` of `around` along which the marks line up best, to within `precision`.
 // `sharpness`, unless NULL, says how well.
 float cr_page_skew(cr_marks marks, float around, float reach, float precision, float *sharpness);
+
+// page_pitch.c
+
+// The pitch of the characters in one line of ink, or 0 if they have no even pitch.
+float cr_page_pitch(const cr_survey *survey, const cr_region *line, cr_arena *arena);
 
 // page_edges.c
 
@@ -99,8 +113,8 @@ typedef struct {
     cr_region region; // lengthwise, and tight around the marks
 } cr_block;
 
-// Groups marks into blocks shaped like checks, at least `min_width` long. Reorders the marks.
-int cr_page_blocks(cr_marks marks, float min_width, cr_arena *arena,
+// Groups marks into blocks shaped like checks.
+int cr_page_blocks(const cr_survey *survey, cr_marks marks, cr_arena *arena,
                    cr_block blocks[CR_MAX_REGIONS]);
 
 #endif

@@ -7,22 +7,28 @@
 
 #include <stdlib.h>
 
-static const float MIN_PARALLEL = 0.93F;    // cosine between opposite sides
-static const float MAX_OBLIQUE = 0.42F;     // cosine between adjacent sides
-static const float MIN_SIDE_SEEN = 0.5F;    // share of each side
-static const float MIN_OUTLINE_SEEN = 0.7F; // share of all sides within the image
-static const float MIN_WIDTH = 0.2F;        // share of the image's long side
+static const float MIN_PARALLEL = 0.93F;       // cosine between opposite sides
+static const float MAX_OBLIQUE = 0.42F;        // cosine between adjacent sides
+static const float MIN_SIDE_SEEN = 0.4F;       // share of each side
+static const float MIN_CLEAN_SIDE_SEEN = 0.8F; // on plain white, where the ink is a safer guide
+static const float MIN_OUTLINE_SEEN = 0.7F;    // share of all sides within the image
+static const float MIN_WIDTH = 0.2F;           // share of the image's long side
 static const float MIN_HEIGHT = 0.07F;
 static const float MAX_OUTSIDE = 0.08F;   // how far a corner may be out of the picture
 static const float MIN_PAGE_WIDTH = 0.4F; // for a sheet that is not shaped like a check
 static const float MIN_ASPECT = 1.7F;     // of a check in perspective
 static const float MAX_ASPECT = 3.5F;
 static const float MIN_CROPPED_STEP = 50; // grey levels, where the image's side closes an outline
+static const float MIN_CROPPED_SEEN = 0.88F;
+static const float MAX_CROPPED_OBLIQUE = 0.07F;
 enum { MAX_FIGURES = 2048 };
 
 typedef struct {
     cr_sheet sheet;
-    float score, seen, area;
+    float score, area;
+    float seen;     // share of the outline
+    float contrast; // the faintest side's, in grey levels
+
     bool check_shaped;
 } figure;
 
@@ -32,6 +38,7 @@ typedef struct {
     float crossing[CR_MAX_EDGES][CR_MAX_EDGES];
     int edge_count;
     float length; // of the image
+    bool on_white;
     figure figures[MAX_FIGURES];
     int count;
 } search;
@@ -41,7 +48,8 @@ static cr_point point_on(const cr_edge *edge, float at) {
 }
 
 static float find_crossing(const cr_edge *a, const cr_edge *b, const cr_region *bounds) {
-    if (fabsf(cr_dot(a->along, b->along)) > MAX_OBLIQUE) {
+    bool cropped = a->seen == NULL || b->seen == NULL;
+    if (fabsf(cr_dot(a->along, b->along)) > (cropped ? MAX_CROPPED_OBLIQUE : MAX_OBLIQUE)) {
         return NAN;
     }
     cr_point normal = cr_across(b->along);
@@ -60,8 +68,9 @@ static bool is_side(const search *s, int side, int a, int b) {
     float from = s->crossing[side][a];
     float to = s->crossing[side][b];
     const cr_edge *edge = &s->edges[side];
+    float least = s->on_white ? MIN_CLEAN_SIDE_SEEN : MIN_SIDE_SEEN;
     return fabsf(to - from) > MIN_HEIGHT * s->length && // false for NAN
-           (edge->seen == NULL || mean_between(edge, edge->seen, from, to) > MIN_SIDE_SEEN);
+           (edge->seen == NULL || mean_between(edge, edge->seen, from, to) > least);
 }
 
 static void consider(search *s, const int sides[4]) {
@@ -79,11 +88,12 @@ static void consider(search *s, const int sides[4]) {
     float height = cr_region_height(&f.sheet.region);
     float outline = 0;
     float least_step = INFINITY;
-    bool cropped = false;
+    float most_step = -INFINITY;
+    int cropped = 0;
     for (int i = 0; i < 4; i++) {
         const cr_edge *edge = &s->edges[sides[i]];
         if (edge->seen == NULL) {
-            cropped = true;
+            cropped++;
             continue;
         }
         float from = s->crossing[sides[i]][sides[(i + 3) % 4]];
@@ -93,16 +103,24 @@ static void consider(search *s, const int sides[4]) {
         outline += length;
         f.seen += length * mean_between(edge, edge->seen, from, to);
         least_step = cr_minf(least_step, inward_step);
+        most_step = cr_maxf(most_step, inward_step);
         f.sheet.light &= inward_step > 0 || length < (width + height) / 2;
     }
     f.score = f.seen - 2 * (outline - f.seen);
     f.area = width * height;
+    f.contrast = f.sheet.light ? least_step : -most_step;
     f.check_shaped = width > MIN_ASPECT * height;
     bool plausible = f.check_shaped ? width > MIN_WIDTH * s->length && width < MAX_ASPECT * height
                                     : width > MIN_PAGE_WIDTH * s->length && least_step > 0;
-    if (plausible && f.seen > MIN_OUTLINE_SEEN * outline && s->count < MAX_FIGURES &&
-        (!cropped || least_step > MIN_CROPPED_STEP)) {
-        f.seen /= outline;
+    if (s->on_white) { // with even light, sides that step different ways belong to different sheets
+        plausible &= least_step > 0 || most_step < 0;
+    }
+    f.seen /= cr_maxf(outline, 1);
+    if (cropped > 0) { // a shadow or a desk's edge could do as much, so the rest must be plain
+        plausible &= f.seen > MIN_CROPPED_SEEN &&
+                     (least_step > MIN_CROPPED_STEP || (s->on_white && most_step < 0));
+    }
+    if (plausible && f.seen > MIN_OUTLINE_SEEN && s->count < MAX_FIGURES) {
         s->figures[s->count++] = f;
     }
 }
@@ -131,7 +149,8 @@ static void close_pair(search *s, int a, int b) {
     }
 }
 
-// Checks laid side by side make a larger outline between them, though a more broken one.
+// Checks laid side by side make a larger outline between them. Unlike the parts of one sheet, each
+// stands out from the surround on all its sides.
 static bool is_group(const search *s, const figure *outer) {
     const float max_share = 0.5F;
     const float min_total_share = 0.55F;
@@ -142,6 +161,7 @@ static bool is_group(const search *s, const figure *outer) {
         const figure *f = &s->figures[i];
         bool member = f->check_shaped && f->sheet.light == outer->sheet.light &&
                       f->area < max_share * outer->area && f->seen > outer->seen - 0.1F &&
+                      f->contrast > outer->contrast / 2 &&
                       cr_region_holds(&outer->sheet.region, cr_region_centre(&f->sheet.region));
         for (int j = 0; j < count && member; j++) {
             member = !cr_regions_overlap(members[j], &f->sheet.region);
@@ -163,6 +183,7 @@ int cr_page_sheets(const cr_survey *survey, cr_arena *arena, cr_sheet sheets[CR_
     cr_arena_mark mark = cr_arena_here(arena);
     search *s = CR_TAKE(arena, search, 1);
     s->count = 0;
+    s->on_white = survey->white;
     s->length = cr_max(survey->paper.width, survey->paper.height);
     s->edge_count = cr_page_edges(&survey->paper, arena, s->edges);
     cr_region whole = cr_region_whole(&survey->paper);
