@@ -13,7 +13,10 @@ typedef enum { UNLABELLED, LABELLED, LABELLED_RAISED } labelling;
 
 static hand_span put_small(hand_draft *draft, const char *text, int count, hand_slot slot,
                            labelling labels) {
+    synth_writer plain = *draft->writer; // no stroke runs in from the baseline
     const synth_writer *writer = draft->writer;
+    plain.tails = 0;
+    draft->writer = &plain;
     hand_span all = {draft->x, draft->x};
     for (int i = 0; i < count; i++) {
         int code = text[i];
@@ -34,7 +37,8 @@ static hand_span put_small(hand_draft *draft, const char *text, int count, hand_
         }
         all = (hand_span){i ? all.left : span.left, span.right};
     }
-    draft->last = 0;
+    hand_lift_pen(draft);
+    draft->writer = writer;
     return all;
 }
 
@@ -71,12 +75,12 @@ static void put_denominator(hand_draft *draft, const char *text, int count, hand
 
 static void put_diagonal(hand_draft *draft, const char *text, int count, hand_slot slot,
                          cr_random *habit) {
-    float lean = cr_uniform(habit, 0.25F, 0.7F);
-    float tuck = lean * cr_uniform(habit, -0.1F, 0.3F); // both numbers sit in the slash's shadow
+    float lean = cr_log_uniform(habit, 0.2F, 1.2F);
+    float tuck = lean * cr_uniform(habit, 0, 0.35F); // both numbers sit in the slash's shadow
     float left = draft->x + 0.05F - tuck;
     hand_put_bar(draft, (cr_point){left + lean, slot.base + slot.scale + 0.05F},
                  (cr_point){left, cr_uniform(habit, -0.3F, 0)});
-    hand_label(draft, '/', (hand_span){left + 0.25F * lean, left + 0.75F * lean});
+    hand_label(draft, '/', (hand_span){left + 0.35F * lean, left + 0.65F * lean});
     draft->x = left + lean - tuck;
     slot.base = cr_uniform(habit, -0.2F, 0.03F);
     slot.scale *= cr_uniform(habit, 0.8F, 1.05F);
@@ -105,7 +109,7 @@ const char *hand_put_cents(hand_draft *draft, const char *text) {
         put_diagonal(draft, bottom, bottom_count, slot, &habit);
     } else if (divider == '|') {
         float level = slot.base - cr_uniform(&habit, 0.02F, 0.16F) - draft->radius;
-        float rise = draft->writer->sloppiness * cr_uniform(&habit, -0.04F, 0.18F);
+        float rise = draft->writer->sloppiness * cr_uniform(&habit, -0.04F, 0.16F);
         float right = span.right + cr_uniform(&habit, 0, 0.3F);
         hand_put_bar(draft, (cr_point){span.left - cr_uniform(&habit, -0.03F, 0.15F), level - rise},
                      (cr_point){right, level + rise / 2});

@@ -18,11 +18,14 @@ typedef struct {
     float x;  // the right edge of what is written
     int last; // the code of the glyph that ends there, or 0 after a gap
     const synth_face *last_face;
-    float bearing;              // the room that a font leaves after that glyph
-    bool in_capitals;           // the word being written has no small letter
-    float height_sum, base_sum; // over the full-size digits and capitals
+    float bearing;                // the room that a font leaves after that glyph
+    bool in_capitals;             // the word being written has no small letter
+    float height_sum, middle_sum; // over the full-size digits and capitals
     int measured;
-    float swell, bounce; // how far size and level have drifted
+    float climb;                         // slope of the line, besides what chance gives it
+    float word_swell, word_bounce, lean; // of the word being written
+    float shrink;                        // how much smaller each character is than the one before
+    float swell, bounce;                 // how far size and level have drifted
     synth_line line;
     int length;  // of the label
     bool spaced; // a space comes before the next label
@@ -32,6 +35,7 @@ typedef struct {
 typedef struct {
     float scale, base; // height, and level of the foot
     float flatten;     // scales the height of a small letter's body alone
+    float widen;       // a share of the width to add
     float gap;         // from the glyph before
     float joining;     // chance of a ligature from it
     float cell;        // if not 0, the glyph is centred in a cell this wide
@@ -46,11 +50,12 @@ typedef struct {
 typedef enum {
     HAND_TOPIC_CENTS = HAND_CODES,
     HAND_TOPIC_RULE,
-    HAND_TOPIC_SIGNATURE,
+
     HAND_TOPIC_ZEROS,
     HAND_TOPIC_CAPITALS,
     HAND_TOPIC_SHAPE,                                 // and up, one for each code
     HAND_TOPIC_SIGNS = HAND_TOPIC_SHAPE + HAND_CODES, // likewise
+    HAND_TOPIC_SIZES = HAND_TOPIC_SIGNS + HAND_CODES,
 } hand_topic;
 
 static inline cr_random hand_habit(const synth_writer *writer, int topic) {
@@ -65,6 +70,11 @@ static inline float hand_slip(const hand_draft *draft, float spread) {
 
 // shape.c
 hand_span hand_put_glyph(hand_draft *draft, int code, hand_slot slot);
+
+// join.c
+// Adds `points`, which are those of `glyph` in their place, joined on with the chance `joining`.
+void hand_add_strokes(hand_draft *draft, const synth_face *face, const hand_glyph *glyph, int code,
+                      hand_point *points, float joining);
 // Finishes the last glyph of a word, so that nothing joins it.
 void hand_lift_pen(hand_draft *draft);
 // Adds a point with the pen in use to the extras.

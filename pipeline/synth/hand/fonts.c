@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { MAX_SAMPLES = 16 };
+enum { MAX_SAMPLES = 16, MAX_DIGIT_STROKES = 35 };
 
 static const float JOINED_GAP = 0.07F;        // letters that stand closer than this are a script
 static const float CAPITALS_X_HEIGHT = 0.88F; // of the ascenders: the small letters are capitals
@@ -115,6 +115,10 @@ static float small_letter_level(const metrics *m, float y) {
 static float normalize(hand_path *strokes, int code, const metrics *m) {
     bool small = hand_is_small(code);
     levels own = small ? m->body : hand_is_capital(code) ? m->capitals : m->digits;
+    hand_box box = hand_bounds(strokes->points, strokes->count);
+    if (hand_is_digit(code)) { // old-style figures are set on the line
+        own = (levels){box.bottom, cr_maxf(box.top, box.bottom + (own.top - own.bottom) / 2)};
+    }
     float scale = (small ? HAND_X_HEIGHT : 1) / (own.top - own.bottom);
     for (int i = 0; i < strokes->count; i++) {
         hand_point *point = &strokes->points[i];
@@ -137,6 +141,17 @@ static bool joins_up(const synth_face *face) {
     return count > 0 && median(gaps, count) < JOINED_GAP;
 }
 
+// A font drawn in outline or with hatching thins to a tangle.
+static bool is_hollow(const hand_font *font) {
+    int strokes = 0;
+    for (int code = '0'; code <= '9'; code++) {
+        for (int i = 0; i < font->strokes[code].count; i++) {
+            strokes += font->strokes[code].points[i].starts;
+        }
+    }
+    return strokes > MAX_DIGIT_STROKES;
+}
+
 void hand_add_font(synth_hands *hands, hand_font *font, cr_arena *scratch) {
     metrics m = {
         .capitals = typical_levels(font, "BDEHKMNORSTUW"),
@@ -146,7 +161,7 @@ void hand_add_font(synth_hands *hands, hand_font *font, cr_arena *scratch) {
     };
     float size = m.capitals.top - m.capitals.bottom;
     float x_height = m.body.top - m.body.bottom;
-    if (size <= 0 || m.digits.top <= m.digits.bottom) {
+    if (size <= 0 || m.digits.top <= m.digits.bottom || is_hollow(font)) {
         return;
     }
     font->capitals_only |=

@@ -19,6 +19,7 @@ typedef struct {
     float width;    // in sizes
     float shade;    // 1 is full ink
     float pressure; // how much width and shade vary along a stroke
+    float contrast; // how much thinner a stroke is on the way up
     float taper;    // how much a stroke fades as the pen lifts
     float skips;    // dry spots for each size of stroke
     float tremor;   // in sizes
@@ -40,7 +41,7 @@ typedef struct {
     float digit_gap, letter_gap, word_gap;
     float digit_joining, letter_joining, zero_joining; // chances that the pen stays down
     float zero_size;                                   // of zeros after the first digit
-    float sloppiness;                                  // 0 is a copybook, 1 is barely legible
+    float sloppiness;                                  // 0 is a copybook, 1 is careless
     float trailing;                                    // how much the end of a word flattens
     float hooks;                                       // chance of a hook at a stroke's end
     float tails;                                       // length of a word's first and last stroke

@@ -14,12 +14,13 @@
 #include <stdint.h>
 #include <string.h>
 
-static const float SECOND_PEN_CHANCE = 0.03F; // for each line
+static const float SECOND_PEN_CHANCE = 0.06F; // for each line
 static const float LOST_GAP_CHANCE = 0.06F;   // for each space between two words
 
 static void take_pen(hand_draft *draft, synth_pen pen) {
     // A thick pen makes a hand write larger loops; here the pen gives way instead.
-    draft->radius = cr_minf(pen.width, 0.3F * draft->writer->x_height) / 2;
+    float loop = draft->writer->x_height * cr_minf(draft->writer->letter_width, 1.2F);
+    draft->radius = cr_minf(pen.width, 0.27F * loop) / 2;
     draft->shade = (uint8_t)(UINT8_MAX * pen.shade);
 }
 
@@ -42,8 +43,8 @@ void hand_label(hand_draft *draft, int code, hand_span span) {
         line->text[i++] = ' '; // its span is known once its neighbours' are settled
     }
     line->text[i] = (char)code;
-    line->left[i] = span.left - draft->radius;
-    line->right[i] = span.right + draft->radius;
+    line->left[i] = span.left;
+    line->right[i] = span.right;
     draft->length = i + 1;
 }
 
@@ -56,6 +57,7 @@ static void shape_digit(hand_draft *draft, int code, hand_slot *slot) {
         bool hangs = writer->school != SYNTH_HAND_AMERICAN && cr_chance(&habit, 0.35F);
         slot->scale *= writer->zero_size;
         slot->base += (1 - writer->zero_size) * cr_uniform(&habit, 0, hangs ? 0.7F : 0.35F);
+        slot->widen = (1 / writer->zero_size - 1) * cr_uniform(&habit, 0.2F, 1); // stays round
         slot->measures = writer->zero_size > 0.9F;
         if (draft->last == '0' || draft->last == '5') {
             slot->joining = cr_maxf(writer->zero_joining, writer->digit_joining);
@@ -68,7 +70,7 @@ static void shape_digit(hand_draft *draft, int code, hand_slot *slot) {
         slot->base -= tail;
     }
     if (code == '1' || draft->last == '1') {
-        slot->gap = cr_maxf(slot->gap, 0.06F) + 0.04F; // a 1 that touches is lost
+        slot->gap = cr_maxf(slot->gap, 0.04F) + 0.04F; // a 1 that touches is lost
     }
 }
 
@@ -78,9 +80,12 @@ static void shape_letter(hand_draft *draft, int code, int position, int rest, ha
     slot->gap = writer->letter_gap * (1 + hand_slip(draft, 0.3F)) + hand_slip(draft, 0.02F);
     if (hand_is_small(code)) {
         float late = position > 1 ? (float)position / (float)(position + rest) : 0;
-        slot->flatten = 1 - writer->trailing * late * late + hand_slip(draft, 0.08F);
+        slot->flatten = 1 - writer->trailing * late * late + hand_slip(draft, 0.09F);
         slot->joining = writer->letter_joining * (hand_is_capital(draft->last) ? 0.5F : 1);
         slot->gap -= writer->letters->style == HAND_CURSIVE ? 0.06F : 0.03F;
+        if (draft->last && strchr("FPT", draft->last) && !strchr("bfhklt", code)) {
+            slot->gap -= cr_uniform(draft->random, 0, 0.25F); // tucked under the bar
+        }
         return;
     }
     cr_random habit = hand_habit(writer, HAND_TOPIC_CAPITALS);
@@ -97,23 +102,29 @@ static void shape_sign(hand_draft *draft, int code, int next, hand_slot *slot) {
     slot->gap = cr_maxf(slot->gap, 0.05F);
     if (code == ',') {
         float tallest =
-            hand_is_digit(draft->last) && cr_chance(&habit, american ? 0.1F : 0.3F) ? 2.8F : 1.5F;
-        slot->scale *= cr_log_uniform(&habit, 0.6F, tallest);
-        slot->base += cr_uniform(&habit, -0.08F, 0.12F);
+            hand_is_digit(draft->last) && cr_chance(&habit, american ? 0.1F : 0.35F) ? 2.9F : 1.5F;
+        slot->scale *=
+            cr_log_uniform(&habit, american ? 0.6F : 0.8F, tallest) + hand_slip(draft, 0.1F);
+        float lift = !american && hand_is_digit(draft->last) ? 0.16F * slot->scale
+                                                             : 0.1F; // may stand on the line
+        slot->base += cr_uniform(&habit, -0.06F, lift) + hand_slip(draft, 0.04F);
+        slot->gap += cr_uniform(&habit, 0, 0.15F);
     } else if (code == '.') {
         bool floats = hand_is_digit(draft->last) && cr_chance(&habit, american ? 0.15F : 0.35F);
         slot->base += cr_uniform(&habit, -0.03F, floats ? 0.45F : 0.1F);
+        slot->gap += hand_is_digit(draft->last) ? cr_uniform(&habit, 0, 0.2F) : 0;
     } else if (code == '/') {
         bool ends = next == '-' || next == '=' || next == '\0';
-        slot->scale *= cr_uniform(&habit, ends ? 1.05F : 0.95F, ends ? 1.9F : 1.45F);
+        slot->scale *= cr_log_uniform(&habit, 0.95F, ends ? 2.6F : 1.5F);
+        slot->widen = cr_uniform(&habit, 1 / slot->scale, 1.1F) - 1;
         slot->base -= (slot->scale - 1) * cr_uniform(&habit, 0.35F, 0.75F);
-        slot->gap -= 0.12F * slot->scale * cr_uniform(&habit, 0, 1);
+        slot->gap += cr_uniform(&habit, -0.12F * slot->scale, ends ? 0.35F : 0.05F);
     } else if (code == '-' || code == '=') {
-        bool ends = next == '\0';
-        float scale = cr_log_uniform(&habit, 0.65F, ends && code == '-' ? 2.2F : 1.3F);
-        slot->scale *= scale;
-        slot->base += 0.45F * (1 - scale) + cr_uniform(&habit, -0.2F, 0.1F);
-        slot->gap = draft->last == '/' ? cr_uniform(&habit, -0.4F, 0.15F) : slot->gap;
+        bool ends = !hand_is_digit(next) && !hand_is_letter(next);
+        slot->widen = cr_log_uniform(&habit, 0.6F, !ends ? 1.3F : code == '-' ? 4 : 1.8F) - 1;
+        slot->base += ends ? cr_uniform(&habit, -0.3F, 0.35F) : cr_uniform(&habit, -0.2F, 0.1F);
+        slot->gap += ends ? cr_uniform(&habit, 0, 0.25F) : 0;
+        slot->gap = draft->last == '/' ? cr_uniform(&habit, -0.35F, 0.45F) : slot->gap;
     }
 }
 
@@ -130,7 +141,12 @@ static void put_character(hand_draft *draft, const char *text, int position, flo
     int code = (unsigned char)*text;
     draft->swell = 0.7F * draft->swell + hand_slip(draft, 0.055F);
     draft->bounce = 0.5F * draft->bounce + hand_slip(draft, hand_is_small(code) ? 0.025F : 0.045F);
-    hand_slot slot = {.scale = 1 + draft->swell, .base = draft->bounce, .flatten = 1};
+    cr_random habit = hand_habit(writer, HAND_TOPIC_SIZES + code);
+    float own_size = writer->sloppiness * cr_uniform(&habit, -0.13F, 0.13F);
+    float shrunk = cr_maxf(1 - draft->shrink * (float)draft->length, 0.75F);
+    hand_slot slot = {.scale = shrunk * (1 + draft->word_swell + draft->swell + own_size),
+                      .base = draft->word_bounce + draft->bounce - own_size / 4,
+                      .flatten = 1};
     slot.gap = writer->digit_gap * (1 + hand_slip(draft, 0.35F)) + hand_slip(draft, 0.04F);
     slot.gap -= draft->last == '/' ? 0.06F : 0;
     if (hand_is_digit(code)) {
@@ -144,7 +160,7 @@ static void put_character(hand_draft *draft, const char *text, int position, flo
         shape_sign(draft, code, text[1], &slot);
     }
     if (draft->last == ',' || draft->last == '.') {
-        slot.gap = cr_maxf(0.7F * slot.gap, 0.02F);
+        slot.gap = cr_maxf(slot.gap, 0.02F) * cr_uniform(draft->random, 0.5F, 1.3F);
     }
     if (pitch > 0) {
         slot.cell = pitch;
@@ -164,6 +180,9 @@ static void put_space(hand_draft *draft, int next, float pitch) {
     float gap = lost ? 0.12F : writer->word_gap * expf(hand_slip(draft, 0.35F));
     if (pitch == 0) {
         hand_lift_pen(draft);
+        draft->word_swell = hand_slip(draft, 0.07F);
+        draft->word_bounce = hand_slip(draft, 0.05F);
+        draft->lean = hand_slip(draft, 0.06F);
     }
     draft->x += pitch > 0 ? pitch : gap;
     draft->spaced = true;
@@ -183,6 +202,9 @@ static const char *put_raised(hand_draft *draft, const char *text) {
 void hand_lay_out(hand_draft *draft, const char *text, float pitch, float rule_length) {
     bool swaps = !draft->writer->typeset && cr_chance(draft->random, SECOND_PEN_CHANCE);
     const char *swap_at = swaps ? text + cr_below(draft->random, (int)strlen(text) + 1) : NULL;
+    float shrinking =
+        pitch == 0 && cr_chance(draft->random, 0.35F) ? cr_uniform(draft->random, 0, 0.3F) : 0;
+    draft->shrink = shrinking * draft->writer->sloppiness / (float)(strlen(text) + 1);
     int position = 0;
     while (*text) {
         int code = (unsigned char)*text;

@@ -11,25 +11,9 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 enum { MAX_POINTS = 48, ODDS_AT = 2, POINTS_AT = ODDS_AT + HAND_SCHOOLS };
-
-// Unlike strtof this does not depend on the locale, whose decimal mark may be the comma.
-static float read_tenths(const char **text) {
-    const char *at = *text;
-    float sign = *at == '-' ? -1 : 1;
-    at += *at == '-';
-    float value = 0;
-    for (; hand_is_digit(*at); at++) {
-        value = 10 * value + (float)(*at - '0');
-    }
-    if (*at == '.') {
-        value += (float)(at[1] - '0') / 10;
-        at += 2;
-    }
-    *text = at;
-    return sign * value / 10;
-}
 
 static void add_model(synth_face *face, const char *model, cr_arena *arena) {
     hand_point points[MAX_POINTS];
@@ -41,9 +25,10 @@ static void add_model(synth_face *face, const char *model, cr_arena *arena) {
     bool overhangs = false;
     for (const char *at = model + POINTS_AT; *at && glyph.count < MAX_POINTS;) {
         if (hand_is_digit(*at) || *at == '-' || *at == '.') {
-            next.x = read_tenths(&at);
-            at++;
-            next.y = read_tenths(&at);
+            char *end = NULL;
+            next.x = strtof(at, &end) / 10;
+            next.y = strtof(end + 1, &end) / 10;
+            at = end;
             if (!overhangs && !(hand_is_small(model[0]) && next.y < -0.1F)) {
                 glyph.left = cr_minf(glyph.left, next.x);
                 glyph.right = cr_maxf(glyph.right, next.x);

@@ -35,7 +35,10 @@ synth_pen hand_pen_pick(cr_random *random) {
         pen.pressure = cr_uniform(random, 0.03F, 0.25F);
         pen.taper = cr_uniform(random, 0, 0.5F);
     }
-    pen.tremor = cr_chance(random, 0.06F) ? cr_uniform(random, 0.01F, 0.025F) : 0.004F;
+    pen.contrast =
+        cr_chance(random, 0.12F) ? cr_uniform(random, 0.25F, 0.45F) : 0.6F * pen.pressure;
+    pen.tremor = cr_chance(random, 0.06F) ? cr_uniform(random, 0.01F, 0.025F)
+                                          : cr_uniform(random, 0, 0.008F);
     return pen;
 }
 
@@ -102,7 +105,8 @@ static inline float press(nib *tip, float length, float downward, float lift) {
     const synth_pen *pen = tip->pen;
     float rate = cr_minf(length / (DRIFT_SIZES * tip->size), 1);
     tip->drift += -rate * tip->drift + 1.6F * sqrtf(rate) * cr_uniform(tip->random, -1, 1);
-    return (1 + pen->pressure * (0.7F * tip->drift + 0.6F * downward)) * (1 - pen->taper * lift);
+    return (1 + 0.7F * pen->pressure * tip->drift + pen->contrast * downward) *
+           (1 - pen->taper * lift);
 }
 
 static inline float flow(nib *tip, float length) {

@@ -20,7 +20,7 @@
 #include <zlib.h>
 
 enum { SIDE = 28, IMAGE_HEADER_BYTES = 16, LABEL_HEADER_BYTES = 8, ROW_BYTES = 64 };
-enum { SPACING_PIXELS = 3, MAX_STROKES = 4, MAX_WRITERS = 4096 };
+enum { SPACING_PIXELS = 3, FAINT_GREY = 30, MAX_STROKES = 4, MAX_WRITERS = 4096 };
 
 static const float USUAL_SLANT = 0.16F;        // of the average writer in these sets
 static const float SLANT_REMOVED = 0.8F;       // of a glyph's difference from its class's mean
@@ -31,13 +31,13 @@ typedef struct {
     const char *name; // the start of its files' names
     int images;       // the most that are read, which bounds the time to open
     int quota;        // the most glyphs of one character in one face
-    int threshold;
+
     bool by_writer, letters;
 } scan_set;
 
-static const scan_set MNIST = {"mnist/train", 60000, 7, 120, .by_writer = true};
-static const scan_set EMNIST = {"emnist/byclass", 60000, 500, 150, .letters = true};
-static const scan_set BHMSDS = {"bhmsds/all", .images = 27000, .quota = 100, .threshold = 110};
+static const scan_set MNIST = {"mnist/train", 60000, 8, .by_writer = true};
+static const scan_set EMNIST = {"emnist/byclass", 90000, 600, .letters = true};
+static const scan_set BHMSDS = {"bhmsds/all", .images = 27000, .quota = 100};
 
 // The share of digit writers that the one European writer of BHMSDS stands for is about 2%.
 enum { BHMSDS_WEIGHT = 10 };
@@ -63,16 +63,30 @@ static float slant_of(const hand_path *path) {
     return (xy - x * y / (float)path->count) / (yy - y * y / (float)path->count);
 }
 
+// Low for a thin stroke, which must not break, and high for a thick one, whose loops must stay
+// open.
+static int threshold_of(const cr_image *image) {
+    int sum = 0;
+    int count = 1;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        sum += image->pixels[i] > FAINT_GREY ? image->pixels[i] : 0;
+        count += image->pixels[i] > FAINT_GREY;
+    }
+    return cr_clamp(2 * sum / count - UINT8_MAX, 2 * FAINT_GREY, 6 * FAINT_GREY);
+}
+
 static bool is_sound(const hand_path *path) {
     int strokes = 0;
+    bool specks = false;
     float radius = 0;
     for (int i = 0; i < path->count; i++) {
         strokes += path->points[i].starts;
+        specks |= path->points[i].starts && (i + 2 >= path->count || path->points[i + 2].starts);
         radius += path->points[i].radius / (float)path->count;
     }
     hand_box box = hand_bounds(path->points, path->count);
     float height = box.top - box.bottom;
-    return strokes <= MAX_STROKES && height >= MIN_HEIGHT_PIXELS &&
+    return !specks && strokes <= MAX_STROKES && height >= MIN_HEIGHT_PIXELS &&
            radius <= MAX_RADIUS_HEIGHTS * height;
 }
 
@@ -109,7 +123,7 @@ static void add_scan(synth_hands *hands, const scan_set *set, scan_reader *reade
         return;
     }
     cr_arena_mark mark = cr_arena_here(scratch);
-    hand_path path = hand_trace(&image, set->threshold, SPACING_PIXELS, scratch);
+    hand_path path = hand_trace(&image, threshold_of(&image), SPACING_PIXELS, scratch);
     if (is_sound(&path)) {
         float slant = slant_of(&path);
         reader->slant_sums[code] += slant;

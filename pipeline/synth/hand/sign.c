@@ -9,6 +9,7 @@
 #include "pipeline/synth/ink.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 static void put_scrawl(hand_draft *draft, int humps) {
     cr_random *random = draft->random;
@@ -74,8 +75,12 @@ void synth_sign(const synth_hands *hands, const synth_writer *writer, const synt
     int legible =
         signer.typeset || cr_chance(random, 0.4F) ? SYNTH_MAX_TEXT : 1 + cr_below(random, 4);
     hand_draft draft = hand_draft_new(hands, &signer, random, arena);
+    float extent = signer.typeset ? 1 : cr_uniform(random, 0, 1);
+    size_t length = extent < 0.12F   ? 0
+                    : extent < 0.35F ? strcspn(request->text, " ")
+                                     : strlen(request->text);
     int position = 0;
-    for (const char *at = request->text; *at; at++) {
+    for (const char *at = request->text; at < request->text + length; at++) {
         if (!hand_is_letter(*at)) {
             hand_lift_pen(&draft);
             draft.x += cr_uniform(random, 0, 0.4F);
@@ -92,9 +97,10 @@ void synth_sign(const synth_hands *hands, const synth_writer *writer, const synt
     }
     hand_lift_pen(&draft);
     if (draft.body.count == 0) {
-        put_scrawl(&draft, 8);
+        put_scrawl(&draft, 3 + cr_below(random, 7));
     }
     put_flourish(&draft);
+    draft.climb = cr_chance(random, 0.35F) ? cr_uniform(random, 0, 1.5F) / (draft.x + 2) : 0;
     synth_request free_hand = {.size = request->size, .max_width = request->max_width};
     hand_finish(&draft, &free_hand, ink);
 }

@@ -49,8 +49,8 @@ static void settle_spans(synth_line *line, int length) {
 // Returns the slope that the line was given. Nothing moves sideways at the level `middle`.
 static float slant_and_wander(hand_draft *draft, float middle, float centre, bool in_comb) {
     const synth_writer *writer = draft->writer;
-    float slope =
-        cr_minf(0.05F, MAX_CLIMB_SIZES / (draft->x + 1)) * hand_slip(draft, in_comb ? 0 : 0.6F);
+    float slope = draft->climb + cr_minf(0.05F, MAX_CLIMB_SIZES / (draft->x + 1)) *
+                                     hand_slip(draft, in_comb ? 0 : 0.6F);
     float slant = writer->slant * (in_comb ? 0.6F : 1) + hand_slip(draft, 0.04F);
     float wander = hand_slip(draft, 0.05F);
     float pace = cr_uniform(draft->random, 0.4F, 1.2F);
@@ -65,6 +65,10 @@ static float slant_and_wander(hand_draft *draft, float middle, float centre, boo
     return slope;
 }
 
+static float inked_height(const hand_draft *draft) {
+    return draft->measured ? draft->height_sum / (float)draft->measured : 1 + 2 * draft->radius;
+}
+
 void hand_finish(hand_draft *draft, const synth_request *request, synth_ink *ink) {
     hand_path *path = &draft->body;
     for (int i = 0; i < draft->extras.count; i++) {
@@ -73,9 +77,8 @@ void hand_finish(hand_draft *draft, const synth_request *request, synth_ink *ink
     synth_line *line = &draft->line;
     int length = draft->length;
     settle_spans(line, length);
-    float height = draft->measured ? draft->height_sum / (float)draft->measured : 1;
-    float middle = height / 2 + (draft->measured ? draft->base_sum / (float)draft->measured : 0);
-    height += 2 * draft->radius;
+    float height = inked_height(draft);
+    float middle = draft->measured ? draft->middle_sum / (float)draft->measured : HAND_X_HEIGHT;
     float centre = length ? (line->left[0] + line->right[length - 1]) / 2 : draft->x / 2;
     float slope = slant_and_wander(draft, middle, centre, request->pitch > 0);
 
@@ -103,7 +106,8 @@ void hand_finish(hand_draft *draft, const synth_request *request, synth_ink *ink
         point->y = (top - point->y) * up;
         point->radius *= sqrtf(up * across);
     }
-    ink->cover = cr_image_new(draft->arena, cr_max((int)(width * across), MIN_COVER_PIXELS),
+    int columns = (int)ceilf(width * across - 0.01F);
+    ink->cover = cr_image_new(draft->arena, cr_max(columns, MIN_COVER_PIXELS),
                               1 + (int)((top - box.bottom + margin) * up), 0);
     hand_pen_draw(&draft->writer->pen, path, up, draft->random, &ink->cover);
 
@@ -136,7 +140,7 @@ static float rule_length(const hand_draft *blank, const synth_request *request) 
     trial.random = &same;
     hand_lay_out(&trial, request->text, request->pitch / request->size, 0);
     cr_arena_rewind(blank->arena, mark);
-    float room = request->max_width / request->size - trial.x - 0.5F;
+    float room = request->max_width / request->size * inked_height(&trial) - trial.x - 0.5F;
     return cr_maxf(room / (float)rules, MIN_RULE_SIZES);
 }
 

@@ -8,13 +8,13 @@
 #include <stdbool.h>
 
 // Shares of writers. What is left of each group, or is not installed, goes to the built-in models.
-static const float TYPESET_SHARE = 0.05F;
+static const float TYPESET_SHARE = 0.08F;
 static const float JOINED_UP_SHARE[HAND_SCHOOLS] = {0.55F, 0.45F, 0.6F};
-static const float SCRIPT_FONT_SHARE = 0.42F; // of those who join up
-static const float PRINT_FONT_SHARE = 0.33F;  // of those who print
-static const float SCANNED_LETTER_SHARE = 0.32F;
-static const float SCANNED_DIGIT_SHARE[HAND_SCHOOLS] = {0.55F, 0.42F, 0.35F};
-static const float FONT_DIGIT_SHARE = 0.3F; // of the others whose letters are a font's
+static const float SCRIPT_FONT_SHARE = 0.36F; // of those who join up
+static const float PRINT_FONT_SHARE = 0.3F;   // of those who print
+static const float SCANNED_LETTER_SHARE = 0.3F;
+static const float SCANNED_DIGIT_SHARE[HAND_SCHOOLS] = {0.55F, 0.4F, 0.3F};
+static const float FONT_DIGIT_SHARE = 0.25F; // of the others whose letters are a font's
 
 static const synth_face *pick_face(const hand_shelf *shelf, const synth_face *otherwise,
                                    cr_random *random) {
@@ -43,10 +43,10 @@ static void pick_faces(const synth_hands *hands, synth_writer *writer, cr_random
         writer->letters = pick_print(hands, random);
         writer->other_letters = &hands->cursive;
         writer->capitals = cr_chance(random, 0.75F) ? writer->letters : pick_print(hands, random);
-        writer->letter_joining = cr_chance(random, 0.55F) ? 0 : cr_uniform(random, 0.1F, 0.7F);
+        writer->letter_joining = cr_chance(random, 0.4F) ? 0 : cr_uniform(random, 0.1F, 0.85F);
     }
-    float mixers = writer->school == SYNTH_HAND_INDIAN ? 0.6F : 0.35F;
-    writer->mixing = cr_chance(random, mixers) ? cr_uniform(random, 0.1F, 0.4F) : 0;
+    float mixers = writer->school == SYNTH_HAND_INDIAN ? 0.8F : 0.4F;
+    writer->mixing = cr_chance(random, mixers) ? cr_uniform(random, 0.1F, 0.5F) : 0;
     writer->digits = &hands->print;
     if (cr_chance(random, SCANNED_DIGIT_SHARE[writer->school])) {
         writer->digits = pick_face(&hands->digit_writers, &hands->print, random);
@@ -66,29 +66,35 @@ static void pick_proportions(synth_writer *writer, cr_random *random) {
     float lean = joined_up ? 0.24F : 0.1F;
     lean *= writer->school == SYNTH_HAND_INDIAN ? 0.6F : 1;
     writer->slant = cr_clampf(lean + 0.2F * cr_normal(random), -0.35F, 0.8F);
-    writer->digit_width = pick_scale(random, 0.65F, 1.7F);
-    writer->letter_width = writer->digit_width * pick_scale(random, 0.75F, 1.4F);
+    float width = pick_scale(random, 0.7F, 1.75F);
+    writer->digit_width = width * (writer->school == SYNTH_HAND_EUROPEAN ? 1.15F : 1.03F);
+    writer->letter_width = width * pick_scale(random, 0.75F, 1.4F);
     writer->x_height =
         joined_up ? pick_scale(random, 0.32F, 0.72F) : pick_scale(random, 0.42F, 0.85F);
-    writer->ascender = pick_scale(random, 0.85F, 1.2F);
+    if (joined_up && writer->x_height < 0.45F) { // a low hand runs wide
+        writer->letter_width *= cr_uniform(random, 1, 1.6F);
+    }
+    writer->ascender = pick_scale(random, 0.8F, 1.3F);
     writer->descender = pick_scale(random, 0.3F, 0.8F);
-    writer->digit_gap = cr_chance(random, 0.15F) ? cr_uniform(random, -0.04F, 0.08F)
-                                                 : pick_scale(random, 0.07F, 0.5F);
-    writer->letter_gap = pick_scale(random, 0.06F, joined_up ? 0.36F : 0.3F);
+    writer->digit_gap = cr_chance(random, 0.2F) ? cr_uniform(random, -0.06F, 0.06F)
+                                                : pick_scale(random, 0.04F, 0.55F);
+    writer->letter_gap = pick_scale(random, 0.04F, joined_up ? 0.4F : 0.28F);
     writer->word_gap = pick_scale(random, 0.3F, 1.6F);
 }
 
 static void pick_habits(synth_writer *writer, cr_random *random) {
     bool european = writer->school == SYNTH_HAND_EUROPEAN;
-    writer->sloppiness = pick_scale(random, 0.2F, 1.1F);
+    writer->sloppiness = (cr_uniform(random, 0.15F, 1.35F) + cr_uniform(random, 0.15F, 1.35F)) / 2;
     writer->fickleness = cr_uniform(random, 0.05F, 0.4F);
     writer->digit_joining = cr_chance(random, 0.2F) ? cr_uniform(random, 0.1F, 0.6F) : 0;
     writer->zero_joining =
         cr_chance(random, european ? 0.45F : 0.28F) ? cr_uniform(random, 0.5F, 1) : 0;
-    writer->zero_size = cr_chance(random, 0.45F) ? cr_uniform(random, 0.55F, 0.9F) : 0.97F;
+    writer->zero_size = cr_chance(random, writer->school == SYNTH_HAND_AMERICAN ? 0.4F : 0.65F)
+                            ? cr_uniform(random, 0.55F, 0.92F)
+                            : 0.97F;
     writer->trailing = cr_chance(random, 0.4F) ? cr_uniform(random, 0.1F, 0.5F) : 0;
     writer->hooks = cr_chance(random, 0.45F) ? cr_uniform(random, 0.1F, 0.6F) : 0.02F;
-    writer->tails = cr_chance(random, 0.6F) ? cr_uniform(random, 0.08F, 0.35F) : 0;
+    writer->tails = cr_chance(random, 0.6F) ? cr_log_uniform(random, 0.08F, 0.5F) : 0;
 }
 
 // A script font from a printer, as on specimen checks and those that a program fills in.
@@ -107,9 +113,11 @@ static synth_writer typeset_writer(const synth_face *font, synth_school school, 
         .descender = HAND_X_HEIGHT,
         .zero_size = 1,
     };
-    writer.pen.width = cr_chance(random, 0.4F) ? cr_uniform(random, 0, 0.06F) : 0; // emboldens
-    writer.digit_width = writer.letter_width = pick_scale(random, 0.85F, 1.2F);
-    writer.word_gap = cr_uniform(random, 0.3F, 0.6F);
+    writer.pen.width = cr_chance(random, 0.3F) ? cr_uniform(random, 0, 0.05F) : 0; // emboldens
+    writer.digit_width = writer.letter_width = pick_scale(random, 0.85F, 1.45F);
+    writer.slant += cr_chance(random, 0.3F) ? cr_uniform(random, -0.1F, 0.25F) : 0;
+    writer.word_gap = cr_uniform(random, 0.5F, 0.9F);
+    writer.digit_gap = writer.letter_gap = 0.15F; // beside a glyph that the font lacks
     return writer;
 }
 
