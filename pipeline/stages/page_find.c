@@ -7,6 +7,8 @@
 #include "base/common.h"
 #include "pipeline/image/warp.h"
 
+#include <stdlib.h>
+
 enum {
     GLANCE_LENGTH = 256, // pixels
     SURVEY_LENGTH = 560,
@@ -102,9 +104,11 @@ static bool is_filled(const cr_image *source, cr_arena *arena) {
     return fabsf(skew) < MAX_LEVEL_SKEW;
 }
 
-// Whether cutting the region out of `whole` would gain nothing.
+// Whether cutting the region out of `whole` would gain nothing. If `whole` is shaped like a check,
+// a region as wide can only be lower by missing some faint writing.
 static bool nearly_fills(const cr_region *region, const cr_region *whole) {
-    cr_region inner = cr_region_part(whole, MAX_MARGIN, MAX_MARGIN, 1 - MAX_MARGIN, 1 - MAX_MARGIN);
+    float inset = aspect(whole) > BANDED_ASPECT ? 0.5F : MAX_MARGIN;
+    cr_region inner = cr_region_part(whole, MAX_MARGIN, inset, 1 - MAX_MARGIN, 1 - inset);
     const cr_point *w = whole->corners;
     const cr_point *c = region->corners;
     cr_point down = {(w[3].x - w[0].x) / cr_region_height(whole),
@@ -209,6 +213,11 @@ static cr_region in_source(cr_region region, const cr_image *survey, const cr_im
     return region;
 }
 
+static int larger_first(const void *a, const void *b) {
+    float difference = area(&((const cr_block *)b)->region) - area(&((const cr_block *)a)->region);
+    return (difference > 0) - (difference < 0);
+}
+
 static void search_ink(const cr_survey *survey, cr_marks ink, const cr_sheet *tinted, int count,
                        proposals *found, cr_arena *arena) {
     for (int i = 0; i < count; i++) {
@@ -216,6 +225,8 @@ static void search_ink(const cr_survey *survey, cr_marks ink, const cr_sheet *ti
     }
     cr_block blocks[CR_MAX_REGIONS];
     int block_count = cr_page_blocks(survey, ink, arena, blocks);
+    qsort(blocks, block_count, sizeof *blocks,
+          larger_first); // a stray piece must not oust its check
     for (int i = 0; i < block_count; i++) {
         propose(found, frame_block(&blocks[i], tinted, count));
     }

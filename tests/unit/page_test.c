@@ -108,6 +108,16 @@ START_TEST(a_filled_image_is_not_copied) {
 }
 END_TEST
 
+START_TEST(faint_writing_in_a_filled_image_is_kept) {
+    cr_arena arena = {0};
+    cr_image check = draw_check(TINT, &arena);
+    fill(&check, 0, 0, WIDTH, 50, TINT);
+    fill(&check, 500, 20, 100, 2, TINT - 20);
+    ck_assert_ptr_eq(only_page(&check, &arena).image.pixels, check.pixels);
+    cr_arena_free(&arena);
+}
+END_TEST
+
 START_TEST(a_sideways_check_loses_no_sharpness) {
     cr_arena arena = {0};
     cr_image check = draw_check(TINT, &arena);
@@ -324,7 +334,8 @@ START_TEST(any_image_gives_a_page) {
 }
 END_TEST
 
-UNIT_MAIN(a_filled_image_is_not_copied, a_sideways_check_loses_no_sharpness, a_negative_is_inverted,
+UNIT_MAIN(a_filled_image_is_not_copied, faint_writing_in_a_filled_image_is_kept,
+          a_sideways_check_loses_no_sharpness, a_negative_is_inverted,
           a_dim_photograph_is_no_negative, skew_is_found_on_any_surround,
           skew_is_found_under_halftone, perspective_is_found_on_a_grained_desk_in_shadow,
           several_checks_come_in_reading_order, a_check_is_parted_from_its_stubs,
