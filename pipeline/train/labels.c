@@ -2,6 +2,7 @@
 // dates; then read the rows. A file gives all of its rows or none.
 #include "pipeline/train/labels.h"
 
+#include "base/common.h"
 #include "pipeline/input/store.h"
 #include "pipeline/train/labels_cell.h"
 #include "pipeline/train/labels_table.h"
@@ -11,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FILE_COLUMN = CR_LABEL_KINDS, ITEM_COLUMN, COLUMN_KINDS };
 enum { MOST_TITLE_ROWS = 50 };
@@ -23,6 +25,8 @@ static const char *const COLUMN_NAMES[COLUMN_KINDS] = {
     [CR_LABEL_DIGITS] = "digits", [CR_LABEL_TEXT] = "text",
     [CR_LABEL_SPLIT] = "split",   [CR_LABEL_WRITER] = "writer",
     [FILE_COLUMN] = "file",       [ITEM_COLUMN] = "item"};
+
+static const char *const TOTAL_NAMES[] = {"total", "totals", "sub_total", "grand_total", "sum"};
 
 typedef struct {
     char delimiter;
@@ -185,13 +189,31 @@ static cr_label *add_label(reader *self) {
     return memset(&labels->rows[labels->count++], 0, sizeof(cr_label));
 }
 
+static bool looks_like_file(const char *name) {
+    const char *ending = strrchr(name, '.');
+    return ending && is_letter(ending[1]) && !strchr(ending, ' ');
+}
+
+// A total, a repeated header or a footnote, unless there really is such a file.
+static bool is_remark(const reader *self, const cr_table_row *row, const char *file) {
+    bool suspect =
+        (width_of(row) == 1 && !looks_like_file(file)) || kind_named(file) == FILE_COLUMN;
+    for (int i = 0; i < CR_COUNT(TOTAL_NAMES); i++) {
+        suspect |= is_named(file, TOTAL_NAMES[i]);
+    }
+    if (!suspect) {
+        return false;
+    }
+    char *path = cr_label_path(self->path, file, NULL);
+    bool exists = path && access(path, F_OK) == 0;
+    free(path);
+    return !exists;
+}
+
 static bool read_row(void *context, const cr_table_row *row) {
     reader *self = context;
     const char *file = cell_of(self, row, FILE_COLUMN);
-    bool repeats_header =
-        file && kind_named(file) == FILE_COLUMN &&
-        memcmp(as_header(row).columns, self->header.columns, sizeof self->header.columns) == 0;
-    if (row->line <= self->header.line || repeats_header) {
+    if (row->line <= self->header.line || (file && is_remark(self, row, file))) {
         return true;
     }
     if (width_of(row) > self->header.width) {

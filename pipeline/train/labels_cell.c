@@ -59,8 +59,8 @@ static char *money_value(const char *cell, const cr_label_habits *habits, cr_err
     char mark = 0;
     if (habits->decimal_points != habits->decimal_commas) {
         mark = habits->decimal_points ? '.' : ',';
-    } else if (strchr(cell, '$') == cell || strstr(cell, "/-")) {
-        mark = '.'; // a leading dollar sign and India's end mark go with the decimal point
+    } else if (strchr(cell, ',') && (cell[0] == '$' || strstr(cell, "/-"))) {
+        mark = '.'; // behind a dollar sign or before India's end mark, a comma marks thousands
     }
     int64_t cents = 0;
     return cr_amount_text_parse(cell, mark, &cents, error)

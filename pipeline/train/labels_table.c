@@ -1,20 +1,20 @@
 #include "pipeline/train/labels_table.h"
 
-#include "base/arena.h"
-
 #include <csv.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     struct csv_parser parser;
-    cr_arena arena; // for one row
+    char *cell_text; // of one row, with room for the whole file
+    size_t used;
     cr_table_visit *visit;
     void *context;
     cr_table_row row;
     int capacity;
     int line;      // being parsed
     bool has_text; // in any cell of the row
-    bool stopped;
+    bool stopped, exhausted;
 } reader;
 
 // The length of the blank that starts or ends at `text`, no-break spaces included.
@@ -34,10 +34,19 @@ static void on_cell(void *bytes, size_t size, void *context) {
     for (size_t blank; (blank = blank_at(text, size, true));) {
         size -= blank;
     }
-    char *cell = memcpy(cr_arena_take(&self->arena, size + 1), text, size);
-    cell[size] = '\0';
     cr_table_row *row = &self->row;
-    row->cells = cr_arena_grow(&self->arena, row->cells, row->count, &self->capacity, sizeof cell);
+    if (row->count == self->capacity) {
+        char **cells = reallocarray(row->cells, 2 * (size_t)row->count + 1, sizeof *cells);
+        if (!cells) {
+            self->stopped = self->exhausted = true;
+            return;
+        }
+        row->cells = cells;
+        self->capacity = 2 * row->count + 1;
+    }
+    char *cell = memcpy(self->cell_text + self->used, text, size);
+    cell[size] = '\0';
+    self->used += size + 1;
     row->cells[row->count++] = cell;
     self->has_text |= size > 0;
 }
@@ -48,10 +57,10 @@ static void on_row(int terminator, void *context) {
     if (self->has_text && !self->stopped) {
         self->stopped = !self->visit(self->context, &self->row);
     }
-    self->row = (cr_table_row){.line = self->stopped ? self->row.line : self->line + 1};
-    self->capacity = 0;
+    self->row.line = self->stopped ? self->row.line : self->line + 1;
+    self->row.count = 0;
+    self->used = 0;
     self->has_text = false;
-    cr_arena_reset(&self->arena);
 }
 
 static int is_space(unsigned char byte) {
@@ -72,34 +81,25 @@ static cr_table_result read_lines(reader *self, const char *text, size_t size) {
                  end - start;
     }
     parsed = parsed && (self->stopped || csv_fini(&self->parser, on_cell, on_row, self) == 0);
-    if (!parsed) {
+    if (!parsed || self->exhausted) {
         return csv_error(&self->parser) == CSV_EPARSE ? CR_TABLE_BAD_QUOTES : CR_TABLE_NO_MEMORY;
     }
     return self->stopped ? CR_TABLE_STOPPED : CR_TABLE_READ;
 }
 
-static cr_table_result try_read_lines(reader *self, const char *text, size_t size) {
-    jmp_buf exhausted;
-    self->arena.exhausted = &exhausted;
-    volatile cr_table_result result = CR_TABLE_NO_MEMORY;
-    if (setjmp(exhausted) == 0) {
-        result = read_lines(self, text, size);
-    }
-    self->arena.exhausted = NULL;
-    return result;
-}
-
 cr_table_result cr_table_read(const char *text, size_t size, char delimiter, cr_table_visit *visit,
                               void *context, int *line) {
-    reader self = {.visit = visit, .context = context, .row.line = 1};
+    reader self = {
+        .visit = visit, .context = context, .row.line = 1, .cell_text = malloc(size + 1)};
     // Strict, or a stray quote would swallow the rows up to the next one.
     csv_init(&self.parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     csv_set_delim(&self.parser, (unsigned char)delimiter);
     csv_set_space_func(&self.parser, is_space);
     csv_set_blk_size(&self.parser, size + 1); // it grows by this much, and copies each time
-    cr_table_result result = try_read_lines(&self, text, size);
+    cr_table_result result = self.cell_text ? read_lines(&self, text, size) : CR_TABLE_NO_MEMORY;
     *line = self.row.line;
     csv_free(&self.parser);
-    cr_arena_free(&self.arena);
+    free(self.cell_text);
+    free(self.row.cells);
     return result;
 }
