@@ -19,8 +19,8 @@ static hand_span put_small(hand_draft *draft, const char *text, int count, hand_
     draft->writer = &plain;
     hand_span all = {draft->x, draft->x};
     for (int i = 0; i < count; i++) {
-        int code = text[i];
-        if (code <= ' ' || !draft->hands->print.forms[code].count) {
+        int code = (unsigned char)text[i];
+        if (!hand_is_digit(code) && !hand_is_letter(code) && !strchr("-.=*", code)) {
             continue;
         }
         hand_slot own = slot;

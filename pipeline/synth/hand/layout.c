@@ -15,6 +15,7 @@
 #include <string.h>
 
 static const float SECOND_PEN_CHANCE = 0.06F; // for each line
+static const float OVERWRITE_CHANCE = 0.004F; // for each letter
 static const float LOST_GAP_CHANCE = 0.06F;   // for each space between two words
 
 static void take_pen(hand_draft *draft, synth_pen pen) {
@@ -136,6 +137,18 @@ static int letters_from(const char *text) {
     return count;
 }
 
+// A wrong letter and a first go at the right one, which is then written over both. Digits are
+// never overwritten by others: an altered amount is not one to learn to read.
+static void put_mistake(hand_draft *draft, int code, hand_slot slot) {
+    const int tries[] = {'a' + cr_below(draft->random, 26), code};
+    float x = draft->x;
+    for (int i = 0; i < CR_COUNT(tries); i++) {
+        hand_put_glyph(draft, tries[i], slot);
+        draft->x = x;
+        draft->last = 0;
+    }
+}
+
 static void put_character(hand_draft *draft, const char *text, int position, float pitch) {
     const synth_writer *writer = draft->writer;
     int code = (unsigned char)*text;
@@ -165,6 +178,9 @@ static void put_character(hand_draft *draft, const char *text, int position, flo
     if (pitch > 0) {
         slot.cell = pitch;
         slot.joining = 0;
+    }
+    if (hand_is_letter(code) && cr_chance(draft->random, OVERWRITE_CHANCE * writer->sloppiness)) {
+        put_mistake(draft, code, slot);
     }
     hand_span span = code == CR_STRUCK ? hand_put_struck(draft, slot.gap, pitch)
                                        : hand_put_glyph(draft, code, slot);
