@@ -75,6 +75,24 @@ static int threshold_of(const cr_image *image) {
     return cr_clamp(2 * sum / count - UINT8_MAX, 2 * FAINT_GREY, 6 * FAINT_GREY);
 }
 
+// Pieces less holes, from the patterns of 2 by 2 pixels (Gray 1971). The image's border is blank.
+static int euler_number(const cr_image *image, int threshold) {
+    static const int QUARTERS[16] = {0, 1, 1, 0, 1, 0, -2, -1, 1, -2, 0, -1, 0, -1, -1, 0};
+    int sum = 0;
+    for (int i = 0; i + SIDE + 1 < SIDE * SIDE; i++) {
+        const uint8_t *at = image->pixels + i;
+        sum += QUARTERS[(at[0] > threshold) | (at[1] > threshold) << 1 |
+                        (at[SIDE] > threshold) << 2 | (at[SIDE + 1] > threshold) << 3];
+    }
+    return sum / 4;
+}
+
+// A 6 whose loop is a blot thins to an L, and a broken glyph to anything.
+static bool is_whole(const cr_image *image, int threshold, int code) {
+    int most = strchr("0689ABDOPQRabdegopq", code) ? 0 : strchr("5EFT", code) ? 2 : 1;
+    return euler_number(image, threshold) <= most;
+}
+
 static bool is_sound(const hand_path *path) {
     int strokes = 0;
     bool specks = false;
@@ -119,11 +137,12 @@ static void add_scan(synth_hands *hands, const scan_set *set, scan_reader *reade
         reader->faces[writer] = CR_ZEROS(&hands->arena, synth_face, 1);
     }
     synth_face *face = reader->faces[writer];
-    if (face->forms[code].count >= set->quota) {
+    int threshold = threshold_of(&image);
+    if (face->forms[code].count >= set->quota || !is_whole(&image, threshold, code)) {
         return;
     }
     cr_arena_mark mark = cr_arena_here(scratch);
-    hand_path path = hand_trace(&image, threshold_of(&image), SPACING_PIXELS, scratch);
+    hand_path path = hand_trace(&image, threshold, SPACING_PIXELS, scratch);
     if (is_sound(&path)) {
         float slant = slant_of(&path);
         reader->slant_sums[code] += slant;
