@@ -121,16 +121,20 @@ static void make_digits(synth_form *form, form_mark *mark) {
     if (form_chance(form, 0.75F)) {
         mark->writer = synth_writer_pick(form->assets->hands, SYNTH_HAND_EUROPEAN, form->random);
     }
-    mark->right += form_between(form, 0, 0.5F);
+    mark->right = mark->left +
+                  mark->size * (float)strlen(mark->phrase.text) * form_between(form, 0.7F, 1.4F) +
+                  0.1F;
+    mark->loose = false;
+    form_loosen(form, mark);
     if (form_chance(form, 0.4F)) {
         form_mark *waves = form_add(form, MARK_WAVES, mark->left - 1, mark->top - 1,
                                     mark->right + 1, mark->bottom + 1);
         waves->size = cr_log_uniform(form->random, 0.018F, 0.08F);
         waves->darkness = mark->darkness * form_between(form, 0.12F, 0.5F);
     }
-    if (form_chance(form, 0.3F)) {
-        form_rule(form, mark->left - 0.1F, mark->right,
-                  mark->bottom + form_between(form, -0.04F, 0.05F));
+    float y = mark->bottom + form_between(form, -0.03F, 0.05F);
+    for (int rules = SYNTH_WEIGHTED(form->random, 65, 27, 8); rules > 0; rules--) {
+        form_rule(form, mark->left - 0.1F, mark->right + 0.3F, y + 0.025F * (float)(rules - 1));
     }
 }
 
@@ -152,6 +156,11 @@ static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, synth_sample
         mark = second;
     }
     if (kind == SYNTH_CROP_DIGITS) {
+        // A long number outgrows the box, whose edge would then pass for a 1.
+        for (int i = 0; i < form->mark_count; i++) {
+            form_mark *edge = &form->marks[i];
+            edge->darkness *= edge->type == MARK_RULE && edge->left > mark->left + 0.1F ? 0 : 1;
+        }
         make_digits(form, mark);
         mark->kind = CR_LINE_OTHER;
     } else if (kind == SYNTH_CROP_TEXT) {

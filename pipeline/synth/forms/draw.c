@@ -131,10 +131,14 @@ void form_lay(const form_canvas *canvas, const form_mark *mark, const form_inked
     line->frame.left += x;
     line->frame.right += x;
     line->frame.middle += y;
+    int kept = 0;
     for (int i = 0; line->text[i]; i++) {
-        line->left[i] += x;
-        line->right[i] += x;
+        line->text[kept] = line->text[i];
+        line->left[kept] = line->left[i] + x;
+        line->right[kept] = line->right[i] + x;
+        kept += !(mark->loose && line->text[i] == ' ');
     }
+    line->text[kept] = '\0';
 }
 
 // One or two families of fine wavy lines.
@@ -173,6 +177,17 @@ static void draw_waves(const form_canvas *canvas, const form_mark *mark, cr_poin
     synth_lay_ink(image, &cover, left, top, mark->darkness);
 }
 
+static void draw_watermark(const form_canvas *canvas, const form_mark *mark, cr_point from,
+                           cr_point to) {
+    cr_point size = {to.x - from.x, to.y - from.y};
+    cr_image cover = cr_image_new(canvas->arena, (int)size.x + 1, (int)size.y + 1, 255);
+    synth_emblem(&cover, (cr_point){0, 0}, size, canvas->form->random, canvas->arena);
+    for (int i = 0; i < cover.width * cover.height; i++) {
+        cover.pixels[i] ^= 255;
+    }
+    synth_lay_ink(&canvas->sample->image, &cover, (int)from.x, (int)from.y, mark->darkness);
+}
+
 static bool is_clear_of_image(const form_canvas *canvas, const form_mark *mark, cr_point from,
                               cr_point to) {
     float reach = mark->size * canvas->dpi;
@@ -202,6 +217,8 @@ void form_draw(const form_canvas *canvas, const form_mark *mark) {
         synth_shade(image, from, to, mark->grey, mark->darkness);
     } else if (mark->type == MARK_EMBLEM) {
         synth_emblem(image, from, to, canvas->form->random, canvas->arena);
+    } else if (mark->type == MARK_WATERMARK) {
+        draw_watermark(canvas, mark, from, to);
     } else if (mark->type == MARK_BORDER) {
         synth_border(image, from, to, dpi, canvas->form->random, canvas->arena);
     } else if (mark->type == MARK_WAVES) {

@@ -1,11 +1,13 @@
 // What a check gathers besides its fields, none of which may be read as one.
 #include "base/random.h"
+#include "pipeline/image/image.h"
 #include "pipeline/stages/kinds.h"
 #include "pipeline/synth/forms/form.h"
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 #include "pipeline/synth/surface/print.h"
 
+#include <math.h>
 #include <stdbool.h>
 
 void form_add_stamp(synth_form *form, float x, float y, bool sideways) {
@@ -70,10 +72,57 @@ static void annotate(synth_form *form) {
     note->slope = 0.04F * cr_normal(form->random);
 }
 
+// A loop around a field, as a clerk draws it.
+static void ring(synth_form *form, const form_slot *slot) {
+    enum { SEGMENTS = 20 };
+    float half_width = (slot->right - slot->left) / 2 + form_between(form, 0.05F, 0.25F);
+    float half_height = form_between(form, 0.15F, 0.25F);
+    float start = form_between(form, 0, 6);
+    float darkness = form_between(form, 0.3F, 0.9F);
+    cr_point last = {0, 0};
+    for (int i = 0; i <= SEGMENTS; i++) {
+        float angle = start + 6.4F * (float)i / SEGMENTS;
+        cr_point at = {(slot->left + slot->right) / 2 + half_width * cosf(angle),
+                       slot->baseline - 0.1F + half_height * sinf(angle)};
+        if (i > 0) {
+            form_mark *stroke = form_add(form, MARK_RULE, last.x, last.y, at.x, at.y);
+            stroke->size = 0.011F;
+            stroke->darkness = darkness;
+        }
+        last = at;
+    }
+}
+
+// Small print in no set place, such as a notice or a caption.
+static void scatter_print(synth_form *form) {
+    for (int count = 1 + cr_below(form->random, 3); count > 0; count--) {
+        const form_slot *above = &form->slots[CR_LINE_LEGAL];
+        float x = form->width * form_between(form, 0.35F, 0.6F);
+        float y = form_chance(form, 0.5F) ? form_between(form, 0.15F, 0.4F)
+                                          : above->baseline + form_between(form, 0.15F, 0.5F);
+        if (y > 0.4F && (form->voice.locale == CR_PAGE_INDIA ||
+                         above->baseline < form->slots[CR_LINE_PAYEE].baseline)) {
+            continue; // another field is there
+        }
+        synth_phrase text =
+            synth_say_text(form->assets->lexicon, 8 + cr_below(form->random, 20), form->random);
+        form_text(form, text, x, x + 1.3F, y, form_between(form, 0.045F, 0.09F))->face =
+            form->display_face;
+    }
+}
+
 void form_add_extras(synth_form *form) {
     bool india = form->voice.locale == CR_PAGE_INDIA;
     if (form_chance(form, india ? 0.2F : 0.01F)) {
         cross(form);
+    }
+    if (form_chance(form, 0.04F)) {
+        static const cr_line_kind RINGED[] = {CR_LINE_COURTESY, CR_LINE_DATE, CR_LINE_LEGAL,
+                                              CR_LINE_PAYEE};
+        ring(form, &form->slots[RINGED[SYNTH_WEIGHTED(form->random, 4, 2, 1, 1)]]);
+    }
+    if (form_chance(form, 0.15F)) {
+        scatter_print(form);
     }
     if (form_chance(form, 0.12F)) {
         annotate(form);

@@ -156,7 +156,7 @@ synth_phrase synth_say_figures(int64_t cents, synth_voice voice, cr_random *rand
         return phrase;
     }
     if (voice.typed) {
-        phrase_expand(&phrase, "[;;;$;$;**;**;$**;***$;[;$]***[;*;**;****];*]", random);
+        phrase_expand(&phrase, "[;;;;;;$;$;**;**;$**;***$;[;$]***[;*;**;****];*]", random);
     } else if (cr_chance(random, 0.08F)) {
         phrase_expand(&phrase, "[$;$;$;$;*;**]", random);
     }
@@ -169,6 +169,7 @@ synth_phrase synth_say_figures(int64_t cents, synth_voice voice, cr_random *rand
         phrase_expand(&phrase, cr_chance(random, 0.15F) ? "[*;**;***]" : "", random);
     } else {
         add_written_cents(&phrase, cents, random);
+        phrase_add(&phrase, "%s", cr_chance(random, 0.03F) ? "_" : "");
     }
     return phrase;
 }
@@ -182,7 +183,7 @@ synth_phrase synth_say_digits(cr_random *random) {
     char mark = cr_chance(random, 0.8F) ? '.' : ',';
     add_grouped(&phrase, digits.text, (grouping)SYNTH_WEIGHTED(random, 45, 50, 0, 5), mark);
     if (cr_chance(random, 0.55F)) {
-        phrase_expand(&phrase, "[.-;.-;.-;.-;=;=;.=;-;-;#;.;,-;/-;.--;_;._]", random);
+        phrase_expand(&phrase, "[.-;.-;.-;.-;=;=;.=;.=;-;-;[#;/-];.;.;[,-;.--;..];_;._]", random);
     }
     return phrase;
 }

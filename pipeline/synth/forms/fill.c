@@ -21,7 +21,7 @@ static const float MICR_SIZE_INCHES = 0.117F;
 static const float STRUCK_CHANCE = 0.012F;
 static const float UNSIGNED_CHANCE = 0.08F;
 // The width of an average character, in sizes, below which a line looks squeezed.
-static const float NARROW_CHARACTER = 0.5F;
+static const float NARROW_CHARACTER = 0.58F;
 
 // Whoever fills the check in.
 typedef struct {
@@ -47,13 +47,16 @@ static filler pick_filler(synth_form *form) {
     f.writer = form_pick_writer(form);
     f.face = synth_typeface_pick(form->assets->fonts, true, form->random);
     f.size = form->voice.typed
-                 ? form_between(form, 0.08F, 0.125F)
+                 ? form_between(form, 0.08F, form->business ? 0.125F : 0.16F)
                  : 0.085F + form_between(form, 0, 0.08F) + form_between(form, 0, 0.06F);
     f.darkness =
         form_chance(form, 0.75F) ? form_between(form, 0.7F, 1) : form_between(form, 0.42F, 0.75F);
     f.lift =
         form_chance(form, 0.75F) ? form_between(form, 0, 0.05F) : form_between(form, 0.03F, 0.11F);
     f.slope = form->voice.typed ? 0 : -0.003F + 0.007F * cr_normal(form->random);
+    if (form_chance(form, 0.04F)) { // a hand too large for the form
+        f.size *= 1.3F;
+    }
     return f;
 }
 
@@ -97,6 +100,25 @@ static form_mark *write_in(const filler *f, cr_line_kind kind, synth_phrase phra
     return mark;
 }
 
+void form_loosen(synth_form *form, form_mark *mark) {
+    const char *text = mark->phrase.text;
+    if (mark->type != MARK_HAND || strchr(text, ' ') || !form_chance(form, 0.2F)) {
+        return;
+    }
+    float before = form_chance(form, 0.35F) ? 0.7F : 0;
+    synth_phrase loose = {0};
+    bool braced = false;
+    for (int i = 0; text[i]; i++) {
+        braced = braced || text[i] == '{';
+        bool after_mark = i > 0 && strchr(",./-", text[i - 1]) && isdigit((unsigned char)text[i]);
+        bool before_mark = i > 0 && isdigit((unsigned char)text[i - 1]) && strchr("./-=", text[i]);
+        bool gap = !braced && form_chance(form, after_mark ? 0.75F : before_mark ? before : 0);
+        phrase_add(&loose, "%s%c", gap ? " " : "", text[i]);
+    }
+    mark->phrase = loose;
+    mark->loose = true;
+}
+
 static void strike(synth_phrase *phrase, bool whole_word, cr_random *random) {
     int start = cr_below(random, (int)strcspn(phrase->text, "{_") + 1);
     while (whole_word && start > 0 && phrase->text[start - 1] != ' ') {
@@ -122,6 +144,7 @@ static void fill_figures(const filler *f, int64_t cents, synth_sample *sample) {
     }
     form_mark *mark = write_in(f, CR_LINE_COURTESY, phrase, form_between(form, 0.95F, 1.2F));
     const form_slot *slot = &form->slots[CR_LINE_COURTESY];
+    form_loosen(form, mark);
     mark->left += 0.035F; // the figures may touch the currency sign, but not hide in it
     if (form_chance(form, form->voice.locale == CR_PAGE_INDIA ? 0.8F : 0.4F)) {
         mark->bottom =
@@ -147,10 +170,21 @@ static int line_break(const synth_phrase *phrase, int wanted) {
     return found;
 }
 
+// Leaves out one space between two words, if there is one after a random place.
+static void join_words(synth_phrase *phrase, cr_random *random) {
+    char *gap = strchr(phrase->text + cr_below(random, (int)strlen(phrase->text)), ' ');
+    if (gap && isalpha((unsigned char)gap[-1]) && isalpha((unsigned char)gap[1])) {
+        memmove(gap, gap + 1, strlen(gap));
+    }
+}
+
 static void fill_words(const filler *f, int64_t cents, synth_sample *sample) {
     synth_form *form = f->form;
     synth_phrase phrase = synth_say_words(cents, form->voice, form->random);
     sample->legal_cents = cents;
+    if (!form->voice.typed && form_chance(form, 0.05F)) {
+        join_words(&phrase, form->random);
+    }
     if (!form->voice.typed && form_chance(form, STRUCK_CHANCE)) {
         strike(&phrase, true, form->random);
         sample->legal_cents = -1;
@@ -194,9 +228,12 @@ static void fill_date(const filler *f, synth_sample *sample) {
     synth_form *form = f->form;
     const form_slot *slot = &form->slots[CR_LINE_DATE];
     sample->date = synth_pick_date(form->random);
-    if (slot->pitch == 0 || form_chance(form, 0.05F)) {
+    if (slot->pitch == 0 ||
+        form_chance(form, form->voice.locale == CR_PAGE_INDIA ? 0.03F : 0.15F)) {
         synth_phrase phrase = synth_say_date(sample->date, form->voice, form->random);
-        write_in(f, CR_LINE_DATE, phrase, 0.95F)->align = form_between(form, 0, 0.7F);
+        form_mark *mark = write_in(f, CR_LINE_DATE, phrase, 0.95F);
+        mark->align = form_between(form, 0, 0.7F);
+        form_loosen(form, mark);
         return;
     }
     form_mark *mark =
@@ -243,23 +280,37 @@ static void sign(const filler *f) {
     mark->kind = CR_LINE_SIGNATURE;
 }
 
+static synth_phrase widen_gaps(const synth_phrase *line, cr_random *random) {
+    synth_phrase wide = {0};
+    for (const char *at = line->text; *at; at++) {
+        phrase_add(&wide, "%*c", *at == ' ' ? 1 + cr_below(random, 4) : 1, *at);
+    }
+    return wide;
+}
+
 static void encode_micr(synth_form *form, int64_t cents) {
     const form_slot *slot = &form->slots[CR_LINE_MICR];
-    int cells = (int)((slot->right - 0.12F) / MICR_PITCH_INCHES);
+    // Checks printed at home, and pictures of checks, miss the standard's size and places.
+    bool amateur = form_chance(form, 0.15F);
+    float scale = amateur ? form_between(form, 0.75F, 1.25F) : 1;
+    int cells = (int)((slot->right - 0.15F) / (scale * MICR_PITCH_INCHES));
     int64_t encoded = form_chance(form, 0.15F) ? cents : -1;
     synth_phrase line = form_chance(form, 0.07F)
                             ? synth_say_odd_micr(form->random)
                             : synth_say_micr(form->voice.locale, form->business, form->serial,
                                              encoded, form->random);
+    if (amateur) {
+        line = widen_gaps(&line, form->random);
+    }
     while ((int)strlen(line.text) > cells) {
         line = synth_say_micr(form->voice.locale, form->business, form->serial, -1, form->random);
     }
-    float length = (float)strlen(line.text) * MICR_PITCH_INCHES;
+    float length = (float)strlen(line.text) * scale * MICR_PITCH_INCHES;
     float left = cr_minf(slot->left, slot->right - length);
-    form_mark *mark =
-        form_text(form, line, left, left + length + 0.01F, slot->baseline, MICR_SIZE_INCHES);
+    form_mark *mark = form_text(form, line, left, left + length + 0.01F, slot->baseline,
+                                scale * MICR_SIZE_INCHES);
     mark->type = MARK_MICR;
-    mark->pitch = MICR_PITCH_INCHES;
+    mark->pitch = scale * MICR_PITCH_INCHES;
     mark->darkness = form_between(form, 0.75F, 1);
     mark->labelled = true;
     mark->kind = CR_LINE_MICR;

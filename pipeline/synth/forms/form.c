@@ -21,7 +21,7 @@ synth_form *form_new(const synth_assets *assets, cr_page_kind locale, cr_random 
     form->voice.locale = locale;
     form->face = synth_typeface_pick(assets->fonts, false, random);
     form->display_face = synth_typeface_pick(assets->fonts, false, random);
-    form->label_size = form_between(form, 0.045F, 0.085F);
+    form->label_size = form_between(form, 0.045F, form_chance(form, 0.2F) ? 0.115F : 0.08F);
     form->rule_width = cr_log_uniform(random, 0.004F, 0.014F);
     form->darkness =
         form_chance(form, 0.8F) ? form_between(form, 0.75F, 1) : form_between(form, 0.4F, 0.8F);

@@ -17,6 +17,7 @@ typedef enum {
     MARK_RULE, // from (left, top) to (right, bottom), `size` wide
     MARK_SHADE,
     MARK_EMBLEM,
+    MARK_WATERMARK, // an emblem, made faint
     MARK_BORDER,
     MARK_WAVES, // fine security lines, `size` apart
     // Text, which stands on `bottom` between `left` and `right`:
@@ -35,6 +36,7 @@ typedef struct {
     float align; // the share of the spare room that is left of the text
     float pitch, slope;
     bool sideways; // the text runs upwards from (left, bottom), for right - left inches
+    bool loose;    // the spaces in the text are only wide gaps, and are not labelled
     bool labelled;
     cr_line_kind kind;
     synth_typeface face;
@@ -112,6 +114,8 @@ void form_lay_out_indian(synth_form *form);
 
 // fill.c: writes the fields into the slots, and their values into `sample`.
 void form_fill(synth_form *form, const synth_mix *mix, synth_sample *sample);
+// Now and then, leaves gaps at the separators of a handwritten number.
+void form_loosen(synth_form *form, form_mark *mark);
 // A writer of the form's locale.
 synth_writer form_pick_writer(synth_form *form);
 

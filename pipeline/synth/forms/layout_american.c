@@ -37,26 +37,26 @@ static void lay_out_classic(synth_form *form) {
     float width = form->width;
     float height = form->height;
     float margin = form_between(form, 0.18F, 0.42F);
-    float payee = height * form_between(form, 0.37F, 0.48F);
+    float payee = height * form_between(form, 0.35F, 0.5F);
     float leading = form_between(form, 0.27F, 0.42F);
-    float date = payee - form_between(form, 0.33F, 0.52F);
-    float foot = height - form_between(form, 0.44F, 0.66F);
+    float date = cr_maxf(0.42F, payee - form_between(form, 0.29F, 0.58F));
+    float foot =
+        cr_clampf(payee + leading + form_between(form, 0.5F, 0.9F), height - 0.72F, height - 0.42F);
     form_payer_block(form, margin, width * 0.48F, form_between(form, 0.13F, 0.28F), payee - 0.25F);
     if (form_chance(form, 0.96F)) {
         form_serial(form, width - form_between(form, 0.2F, 0.6F),
                     cr_minf(date - 0.2F, form_between(form, 0.26F, 0.42F)));
     }
-    date_field(form, width - form_between(form, 0.35F, 1.5F), date);
+    date_field(form, width - form_between(form, 0.25F, 1.5F), date);
     float box_right = width - form_between(form, 0.15F, 0.45F);
     float box = box_right - form_between(form, 1.0F, form->business ? 1.9F : 1.5F);
     form_payee_line(form, margin, box - form_between(form, 0.06F, 0.2F), payee, 0.35F);
     form_amount_box(form, box, box_right, payee + form_between(form, -0.04F, 0.03F));
     form_words_line(form, margin, width - form_between(form, 0.15F, 0.5F), payee + leading,
                     leading);
-    if (form_chance(form, 0.8F)) {
+    if (foot > payee + leading + 0.42F && form_chance(form, 0.85F)) {
         form_bank_block(form, margin + form_between(form, 0, 0.3F), width * 0.47F,
-                        payee + leading + form_between(form, 0.06F, 0.16F),
-                        cr_maxf(foot - 0.17F, payee + leading + 0.3F));
+                        payee + leading + form_between(form, 0.06F, 0.16F), foot - 0.17F);
     }
     footer(form, margin, foot);
 }
@@ -200,7 +200,7 @@ void form_lay_out_american(synth_form *form) {
     form->business = kind > 0;
     form->voice.typed = form_chance(form, TYPED[kind]);
     form->width = form->business ? form_between(form, kind == 3 ? 6.8F : 7.6F, 8.6F)
-                                 : form_between(form, 5.9F, 6.4F);
+                                 : form_between(form, 5.8F, form_chance(form, 0.15F) ? 7 : 6.3F);
     form->height =
         form->business ? form_between(form, 2.95F, 3.6F) : form_between(form, 2.5F, 2.9F);
     form->serial = (int)cr_log_uniform(form->random, 100, form->business ? 999999 : 9999);

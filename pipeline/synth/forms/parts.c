@@ -28,14 +28,18 @@ void form_edging(synth_form *form) {
         float x = form->width * form_between(form, 0.1F, 0.6F);
         float y = form->height * form_between(form, 0.05F, 0.35F);
         float side = form_between(form, 0.7F, 1.5F);
-        form_add(form, MARK_EMBLEM, x, y, x + side * form_between(form, 1, 1.6F), y + side);
-        form_shade(form, x - 0.02F, y - 0.02F, x + side * 1.62F, y + side + 0.02F, 240);
-        form->marks[form->mark_count - 1].darkness = form_between(form, 0.72F, 0.92F);
+        form_mark *mark =
+            form_add(form, MARK_WATERMARK, x, y, x + side * form_between(form, 1, 1.6F), y + side);
+        mark->darkness = form_between(form, 0.06F, 0.3F);
     }
     if (form_chance(form, form->voice.locale == CR_PAGE_INDIA ? 0.1F : 0.6F)) {
         float inset = form_between(form, 0, 0.09F);
         float bottom = form->height - (form_chance(form, 0.25F) ? 0.5F : inset);
         form_add(form, MARK_BORDER, inset, inset, form->width - inset, bottom);
+    }
+    if (form_chance(form, 0.12F)) { // a coloured bar along the top
+        form_shade(form, 0, 0, form->width, form_between(form, 0.05F, 0.13F),
+                   form_between(form, 20, 170));
     }
     if (form_chance(form, 0.3F)) {
         form_label(
@@ -51,7 +55,7 @@ void form_edging(synth_form *form) {
 static float address_block(synth_form *form, synth_phrase name, float size, float left, float right,
                            float top, float bottom, float logo_chance) {
     if (form_chance(form, logo_chance)) {
-        float side = cr_minf(bottom - top, form_between(form, 0.25F, 0.6F));
+        float side = cr_clampf(bottom - top, 0.15F, form_between(form, 0.25F, 0.6F));
         float width = side * form_between(form, 0.9F, 1.7F);
         form_add(form, MARK_EMBLEM, left, top, left + width, top + side);
         left += width + form_between(form, 0.04F, 0.12F);
@@ -91,7 +95,8 @@ float form_payer_block(synth_form *form, float left, float right, float top, flo
 
 void form_bank_block(synth_form *form, float left, float right, float top, float bottom) {
     synth_phrase name = synth_say_bank(form->voice.locale, form->random);
-    address_block(form, name, form_between(form, 0.065F, 0.16F), left, right, top, bottom, 0.55F);
+    address_block(form, name, cr_minf(form_between(form, 0.06F, 0.15F), bottom - top), left, right,
+                  top, bottom, 0.55F);
 }
 
 void form_serial(synth_form *form, float right, float baseline) {
@@ -101,6 +106,10 @@ void form_serial(synth_form *form, float right, float baseline) {
     form_mark *mark =
         form_label(form, number.text, right, 1, baseline, form_between(form, 0.08F, 0.15F));
     form_as_other(mark)->face = form->display_face;
+    if (form_chance(form, 0.03F)) {
+        mark->type = MARK_HAND;
+        mark->writer = form_pick_writer(form);
+    }
     if (form->voice.locale == CR_PAGE_US && form_chance(form, 0.7F)) {
         bool below = form_chance(form, 0.35F);
         float x = below ? right : mark->left - form_between(form, 0.2F, 1.2F);
@@ -293,6 +302,7 @@ void form_signature_line(synth_form *form, float left, float right, float baseli
 }
 
 void form_micr_band(synth_form *form, float left, float right) {
-    float baseline = form->height - form_between(form, 0.15F, 0.27F);
+    float room = form->height - form->slots[CR_LINE_SIGNATURE].baseline;
+    float baseline = form->height - form_between(form, 0.13F, cr_clampf(room - 0.28F, 0.2F, 0.36F));
     form->slots[CR_LINE_MICR] = (form_slot){left, right, baseline, 0.2F, 0};
 }
