@@ -246,7 +246,9 @@ static uint64_t measure(cr_records *records, bool wary, cr_framed_record *record
     if (record->type == CR_RECORD_IMAGE_DATA) {
         bool located = locate_image(records, body, record);
         uint64_t image_end = record->image_offset + record->image_size;
-        evident = located && image_end == end;
+        evident =
+            located && (records->framing.by_lines ? past_line_ends(records, image_end) > image_end
+                                                  : image_end == end);
         if (located &&
             (records->framing.by_lines || (image_end < end && is_boundary(records, image_end)))) {
             end = image_end;

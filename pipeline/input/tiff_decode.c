@@ -160,6 +160,10 @@ static bool read_page(cr_tiff_file *file, uint64_t directory, cr_raster *raster)
     if (!TIFFIsCODECConfigured(compression)) {
         return cr_fail(raster->error, "TIFF compression %u is not supported", compression);
     }
+    if (compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE) {
+        // With libdeflate, libtiff takes some strips that end early for whole ones.
+        TIFFSetField(tiff, TIFFTAG_DEFLATE_SUBCODEC, DEFLATE_SUBCODEC_ZLIB);
+    }
     cr_image_header header = header_of(tiff);
     if (!cr_raster_begin(raster, &header, 1)) {
         return false;
