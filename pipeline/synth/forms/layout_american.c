@@ -39,7 +39,7 @@ static void lay_out_classic(synth_form *form) {
     float margin = form_between(form, 0.18F, 0.42F);
     float payee = height * form_between(form, 0.35F, 0.5F);
     float leading = form_between(form, 0.27F, 0.42F);
-    float date = cr_maxf(0.42F, payee - form_between(form, 0.29F, 0.58F));
+    float date = cr_maxf(0.42F, payee - form_between(form, 0.35F, 0.58F));
     float foot =
         cr_clampf(payee + leading + form_between(form, 0.5F, 0.9F), height - 0.72F, height - 0.42F);
     form_payer_block(form, margin, width * 0.48F, form_between(form, 0.13F, 0.28F), payee - 0.25F);
