@@ -1,16 +1,23 @@
-# `make` builds build/checkread. Sources are found by wildcard, and reach every program through one
-# static archive, so a program links only what it uses.
+# make            builds build/checkread
+# make run        installs missing Debian packages, builds, and reads the samples
+# make test       the same for the tests; also: lint, sanitize, accuracy
+# make library    builds libcheckread; also: install, uninstall, deb (packaging/install.mk)
+#
+# Sources are found by wildcard, and reach every program through one static archive, so a program
+# links only what it uses.
 BUILD ?= build
 CFLAGS ?= -O3 -g
 CXXFLAGS ?= -O2
+JOBS ?= $(shell nproc)
 PACKAGES := libpng libtiff-4 libjpeg freetype2 jansson zlib libutf8proc libexif expat
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual -Werror
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wfloat-conversion
-INCLUDES := -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+INCLUDES := -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 C_OPTIONS := -std=c17 -fPIC -fno-semantic-interposition -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd -pthread $(INCLUDES)
 # See base/blas_settings.c.
 BLAS := -Wl,--wrap=getenv,--undefined=__wrap_getenv -l:libopenblas.a
-LIBS := $(BLAS) -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lfst -lstdc++ -lm -pthread
+LIBS := $(BLAS) -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -lfst -lstdc++ -lm -pthread
+CXX_OPTIONS := -std=c++17 -fPIC -iquote .
 
 SOURCES := $(wildcard base/*.c nn/*.c fst/*.c fst/*.cc pipeline/*/*.c pipeline/synth/*/*.c)
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
@@ -18,19 +25,30 @@ MAIN := $(BUILD)/pipeline/cli/main.c.o
 ARCHIVE := $(BUILD)/internal.a
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+MAKE_ARCHIVE = @rm -f $@ && $(AR) qcsTP $@ $(abspath $^)
+# A make of its own sees the packages that were just installed.
+IN_PARALLEL = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all clean
+.PHONY: all run clean have-packages
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/checkread
 
+run:
+	@packaging/install-packages build
+	@$(MAKE) -s $(IN_PARALLEL) all
+	$(BUILD)/checkread samples
+
+have-packages:
+	@pkg-config --exists --print-errors $(PACKAGES) || \
+	  { echo "Libraries are missing: 'make run' installs those in packaging/debian-packages."; false; }
+
 $(BUILD)/checkread: $(MAIN) $(ARCHIVE)
 	$(LINK)
 
 $(ARCHIVE): $(filter-out $(MAIN),$(OBJECTS))
-	@rm -f $@
-	@$(AR) qcsTP $@ $(abspath $^)
+	$(MAKE_ARCHIVE)
 
 $(BUILD)/tests/%_test: $(BUILD)/tests/unit/%_test.c.o $(ARCHIVE)
 	$(LINK) $(shell pkg-config --libs check)
@@ -39,21 +57,22 @@ $(BUILD)/tests/%_test: $(BUILD)/tests/unit/%_test.c.o $(ARCHIVE)
 $(BUILD)/%.run: $(BUILD)/%.c.o $(ARCHIVE)
 	$(LINK)
 
-$(BUILD)/%.c.o: %.c
+$(BUILD)/%.c.o: %.c | have-packages
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(C_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/%.cc.o: %.cc
+$(BUILD)/%.cc.o: %.cc | have-packages
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 -fPIC -iquote . $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+	$(CXX) $(CXX_OPTIONS) -fno-gnu-unique $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 # The compiler does not list what CR_EMBED takes in.
 $(BUILD)/pipeline/stages/builtin_model.c.o: $(wildcard models/default.model)
 $(BUILD)/pipeline/train/builtin_grammars.c.o: $(wildcard models/grammars/*.grammar)
-$(filter $(BUILD)/pipeline/output/%,$(OBJECTS)): $(wildcard pipeline/output/assets/*)
+$(BUILD)/pipeline/output/html.c.o $(BUILD)/pipeline/output/review_page.c.o: $(wildcard pipeline/output/assets/*)
 
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/unit/*.d)
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/unit/*.d $(BUILD)/nn/examples/*.d)
+include packaging/install.mk tests/checks.mk
 -include models/train.mk tests/accuracy/accuracy.mk

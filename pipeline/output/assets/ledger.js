@@ -35,10 +35,9 @@ function parseDate(text, locale) {
     const parts = /^(\d{4}|\d\d?)[-/. ](\d\d?)[-/. ](\d{4}|\d\d?)$/.exec(text) || ["", "", "", ""];
     const order = parts[1].length === 4 ? [1, 2, 3] : { us: [3, 1, 2], in: [3, 2, 1] }[locale];
     if (parts[0] && order) {
-        let [year, month, day] = order.map((index) => Number(parts[index]));
-        if (year < 100) {
-            year += 2000 + year > new Date().getFullYear() + MAX_YEARS_AHEAD ? 1900 : 2000;
-        }
+        const [typedYear, month, day] = order.map((index) => Number(parts[index]));
+        const century = 2000 + typedYear > new Date().getFullYear() + MAX_YEARS_AHEAD ? 1900 : 2000;
+        const year = typedYear < 100 ? century + typedYear : typedYear;
         const date = new Date(Date.UTC(year, month - 1, day));
         if (year >= 1900 && date.getUTCMonth() === month - 1 && date.getUTCDate() === day) {
             return date.toISOString().slice(0, 10);
@@ -96,12 +95,12 @@ function ledgerValue(entry, name) {
     if (entry.keyed && name in entry.keyed) {
         return entry.keyed[name];
     }
-    const accepted = name === "amount" ? entry.read.decision === "accept" : entry.read[name]?.accepted;
+    const accepted = name === "amount" ? entry.read.decision === "accept" : (entry.read[name] || {}).accepted;
     return accepted ? readingOf(entry, name) : "";
 }
 
 function csvCell(value) {
-    const text = String(value).replace(/^(?=\s*[=+\-@])/, "'");
+    const text = String(value).replace(/^(?=[=+\-@'])/, "'");
     return /[",;\t\r\n]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

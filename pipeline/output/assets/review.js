@@ -129,7 +129,7 @@ function showPicture(entry) {
     const { width, height, boxes } = entry.picture;
     byId("picture").src = entry.image.textContent;
     byId("boxes").replaceChildren(...Object.entries(boxes).map(([name, box]) => {
-        const mark = element("div", entry.read[name]?.accepted ? "good" : "doubt");
+        const mark = element("div", (entry.read[name] || {}).accepted ? "good" : "doubt");
         mark.title = FIELD_TITLES[name];
         ["left", "top", "width", "height"].forEach((side, i) => {
             mark.style[side] = `${100 * box[i] / (i % 2 ? height : width)}%`;
@@ -154,16 +154,12 @@ function showReadings(entry) {
         const choice = element("button", "", element("kbd", "", `Alt+${index + 1}`), ` ${amount.value} `,
             element("span", "faint", percent(amount.confidence)));
         choice.tabIndex = -1;
-        choice.addEventListener("click", () => {
-            inputs[0].value = amount.value;
-            keepDraft();
-            focus(inputs[0]);
-        });
+        choice.addEventListener("click", () => takeReading(index));
         return choice;
     }));
 }
 
-function focus(input) {
+function focusOn(input) {
     input.focus();
     input.select();
 }
@@ -177,19 +173,29 @@ function show(index) {
     byId("source").textContent = nameOf(entry);
     byId("problem").textContent = entry.draft ? "What you typed here is not confirmed yet." : "";
     FIELDS.forEach((name, i) => {
-        inputs[i].value = (entry.draft || entry.keyed)?.[name] ?? readingOf(entry, name);
+        const typed = entry.draft || entry.keyed || {};
+        inputs[i].value = name in typed ? typed[name] : readingOf(entry, name);
         inputs[i].classList.toggle("doubtful", !entry.keyed && !ledgerValue(entry, name));
     });
     showPicture(entry);
     showReadings(entry);
     showList();
-    focus(inputs[0]);
+    focusOn(inputs[0]);
 }
 
 function keepDraft() {
     queue[current].draft = Object.fromEntries(FIELDS.map((name, i) => [name, inputs[i].value]));
     byId("problem").textContent = "";
     store(queue[current]);
+}
+
+function takeReading(index) {
+    const amount = queue[current].amounts[index];
+    if (amount) {
+        inputs[0].value = amount.value;
+        keepDraft();
+        focusOn(inputs[0]);
+    }
 }
 
 function settle(keyed) {
@@ -209,7 +215,7 @@ function confirmCurrent() {
             keyed[name] = parseField(name, inputs[i].value, queue[current].read.locale, i === 0);
         } catch (error) {
             byId("problem").textContent = error.message;
-            focus(inputs[i]);
+            focusOn(inputs[i]);
             return;
         }
     }
@@ -243,7 +249,7 @@ function onKey(event) {
         settle(queue[current].draft ? queue[current].keyed : undefined);
         show(current);
     } else if (event.altKey && choice) {
-        byId("choices").children[choice[1] - 1]?.click();
+        takeReading(choice[1] - 1);
     } else if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s") {
         save();
     } else if (!(event.key === "Enter" && event.repeat)) { // A held key must not confirm checks unseen.

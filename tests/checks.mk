@@ -1,0 +1,49 @@
+# make test, make sanitize and make lint.
+CODE = $(shell find base nn fst pipeline tests -name '*.[ch]' -o -name '*.cc')
+SCRIPTS = $(shell grep -rlIE '^\#!.*\b(sh|bash|bats)$$' .ci packaging models tests) $(wildcard tests/cli/*.bash)
+PYTHON = $(shell find models tests -name '*.py')
+EXAMPLES := $(patsubst %.c,$(BUILD)/%.run,$(wildcard nn/examples/*.c))
+SUITES ?= $(UNIT_TESTS) $(wildcard tests/cli/*.bats tests/cli/*.test.mjs)
+SANITIZERS := -O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: test test-programs run-tests sanitize lint lint-all lint-format lint-scripts screenshot
+
+test:
+	@packaging/install-packages build test
+	@$(MAKE) -s $(IN_PARALLEL) test-programs library
+	@$(MAKE) -s run-tests
+
+test-programs: all $(UNIT_TESTS) $(EXAMPLES)
+
+run-tests:
+	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) tests/run $(SUITES)
+
+# The installed library and the browser gain nothing from this build.
+sanitize: SANITIZED = BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' CXXFLAGS='$(SANITIZERS)'
+sanitize:
+	@$(MAKE) -s $(IN_PARALLEL) $(SANITIZED) test-programs
+	@$(MAKE) -s $(SANITIZED) run-tests \
+	  SUITES='$$(UNIT_TESTS) $(filter-out %/install.bats,$(wildcard tests/cli/*.bats))'
+
+lint:
+	@$(MAKE) -k $(IN_PARALLEL) lint-all
+
+lint-all: lint-format lint-scripts $(addprefix tidy/,$(filter-out %.h,$(CODE)))
+
+lint-format:
+	@clang-format --dry-run --Werror $(CODE)
+
+lint-scripts:
+	@shellcheck --external-sources $(SCRIPTS)
+	@NODE_PATH=/usr/share/nodejs eslint --format unix --ext .js,.mjs pipeline tests
+	@$(if $(PYTHON),flake8 --max-line-length 100 $(PYTHON) && mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON))
+
+# For one file: make tidy/base/arena.c
+tidy/%.c:
+	@clang-tidy --quiet $*.c -- $(C_OPTIONS) -I pipeline -fno-caret-diagnostics
+
+tidy/%.cc:
+	@clang-tidy --quiet $*.cc -- $(CXX_OPTIONS) -fno-caret-diagnostics
+
+screenshot: all
+	BUILD=$(abspath $(BUILD)) node tests/cli/screenshot.mjs docs/review.png
