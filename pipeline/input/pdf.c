@@ -13,7 +13,7 @@
 // pixels. This makes a letter page 218 dpi.
 #define LONG_SIDE_PIXELS "2400"
 
-enum { TAIL_BYTES = 4096, MESSAGE_BYTES = 4096, INFO_BYTES = 1 << 20 };
+enum { TAIL_BYTES = 4096, MESSAGE_BYTES = 4096, LINE_BYTES = 256 };
 
 // poppler draws what it can of a broken image and only complains. Other complaints, about fonts or
 // cross-references, are common and harmless.
@@ -60,15 +60,16 @@ static bool check_whole(const cr_store *store, cr_error *error) {
     return !cursor.ran_out || cr_cursor_fail(&cursor, "PDF", "", error);
 }
 
-// The last such line, since a document's title comes earlier and may hold anything.
-static long pages_in(const char *info, size_t size) {
-    static const char LABEL[] = "\nPages:";
-    long pages = 0;
-    for (const char *line = info;
-         (line = memmem(line, (size_t)(info + size - line), LABEL, sizeof LABEL - 1)); line++) {
-        pages = strtol(line + sizeof LABEL - 1, NULL, 10);
+// The next line that the program writes, cut to fit. False at the end.
+static bool read_line(cr_child *child, char line[LINE_BYTES]) {
+    size_t size = 0;
+    char letter = 0;
+    while (cr_child_read(child, &letter, 1) == 1 && letter != '\n') {
+        line[size] = letter;
+        size += size + 1 < LINE_BYTES;
     }
-    return pages;
+    line[size] = '\0';
+    return letter == '\n';
 }
 
 bool cr_pdf_count_pages(const cr_store *store, int *count, cr_error *error) {
@@ -77,25 +78,39 @@ bool cr_pdf_count_pages(const cr_store *store, int *count, cr_error *error) {
         !start(&child, (const char *const[]){"pdfinfo", "/dev/stdin", NULL}, store, error)) {
         return false;
     }
-    char *info = malloc(INFO_BYTES + 2);
-    long pages = -1;
-    if (info) {
-        info[0] = '\n';
-        size_t size = 1 + cr_child_read(&child, info + 1, INFO_BYTES);
-        info[size] = '\0';
-        pages = pages_in(info, size);
-        free(info);
+    long pages = 0;
+    // The last such line, since a document's title comes earlier and may hold anything.
+    for (char line[LINE_BYTES]; read_line(&child, line);) {
+        pages = strncmp(line, "Pages:", 6) == 0 ? strtol(line + 6, NULL, 10) : pages;
     }
     char messages[MESSAGE_BYTES];
     cr_child_finish(&child, messages, sizeof messages);
-    if (pages < 0) {
-        return cr_fail(error, "out of memory");
-    }
     if (pages > CR_MAX_PAGES) {
         return cr_fail(error, "the PDF is over the limit of %d pages", CR_MAX_PAGES);
     }
     *count = (int)pages;
     return pages > 0 || fail_with(&child, messages, error);
+}
+
+// The columns of the list are page, number, type, width and height.
+static bool check_image_sizes(const cr_store *store, const char *page, cr_error *error) {
+    const char *const arguments[] = {"pdfimages", "-list", "-f",         page,
+                                     "-l",        page,    "/dev/stdin", NULL};
+    cr_child child;
+    if (!start(&child, arguments, store, error)) {
+        return false;
+    }
+    bool good = true;
+    for (char line[LINE_BYTES]; good && read_line(&child, line);) {
+        int skipped = 0;
+        sscanf(line, "%*s %*s %*s%n", &skipped);
+        char *rest = NULL;
+        uint32_t width = (uint32_t)strtoul(line + skipped, &rest, 10);
+        good = cr_check_image_size(width, (uint32_t)strtoul(rest, NULL, 10), error);
+    }
+    char messages[MESSAGE_BYTES];
+    cr_child_finish(&child, messages, sizeof messages);
+    return good && (!child.timed_out || fail_with(&child, messages, error));
 }
 
 // One number of a PGM header, and the one blank behind it.
@@ -136,7 +151,8 @@ bool cr_pdf_decode(const cr_store *store, int page, cr_raster *raster) {
                                      LONG_SIDE_PIXELS, "-f",         number,     "-l",
                                      number,           "/dev/stdin", NULL};
     cr_child child;
-    if (!start(&child, arguments, store, raster->error)) {
+    if (!check_image_sizes(store, number, raster->error) ||
+        !start(&child, arguments, store, raster->error)) {
         return false;
     }
     bool accepted = read_pgm(&child, raster);

@@ -1,4 +1,4 @@
-// PDF pages, through poppler's pdfinfo and pdftoppm. The store must have a descriptor.
+// PDF pages, through poppler's pdfinfo, pdfimages and pdftoppm. The store needs a descriptor.
 #ifndef PIPELINE_INPUT_PDF_H
 #define PIPELINE_INPUT_PDF_H
 

@@ -65,16 +65,23 @@ static int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+bool cr_check_image_size(uint32_t width, uint32_t height, cr_error *error) {
+    if (width > CR_MAX_SIDE_PIXELS || height > CR_MAX_SIDE_PIXELS ||
+        (uint64_t)width * height > CR_MAX_PIXELS) {
+        return cr_fail(error,
+                       "the image is too large: %u x %u pixels, and the limit is %d megapixels "
+                       "and %d a side",
+                       width, height, CR_MAX_PIXELS / 1000000, CR_MAX_SIDE_PIXELS);
+    }
+    return true;
+}
+
 bool cr_raster_begin(cr_raster *raster, const cr_image_header *header, int prescale) {
     if (header->width == 0 || header->height == 0) {
         return cr_fail(raster->error, "the image has no pixels");
     }
-    if (header->width > CR_MAX_SIDE_PIXELS || header->height > CR_MAX_SIDE_PIXELS ||
-        (uint64_t)header->width * header->height > CR_MAX_PIXELS) {
-        return cr_fail(raster->error,
-                       "the image is too large: %u x %u pixels, and the limit is %d megapixels "
-                       "and %d a side",
-                       header->width, header->height, CR_MAX_PIXELS / 1000000, CR_MAX_SIDE_PIXELS);
+    if (!cr_check_image_size(header->width, header->height, raster->error)) {
+        return false;
     }
     raster->header = *header;
     raster->prescale = prescale;

@@ -28,6 +28,7 @@ typedef struct {
     uint16_t *sums;
 } cr_raster;
 
+bool cr_check_image_size(uint32_t width, uint32_t height, cr_error *error);
 // The whole factor by which an image can be reduced and its checks stay legible.
 int cr_raster_reduction(const cr_image_header *header);
 

@@ -74,6 +74,29 @@ START_TEST(pdf_faults_are_named) {
     free(path);
 }
 
+static cr_encoded pdf_of_image(const char *description, const char *data) {
+    enum { MOST_BYTES = 1024 };
+    char *text = cr_arena_take(&arena, MOST_BYTES);
+    int size = snprintf(
+        text, MOST_BYTES,
+        "%%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
+        "2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]/MediaBox[0 0 400 100]>> endobj\n"
+        "3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R\n"
+        "/Resources<</XObject<</I 5 0 R>>>>>> endobj\n"
+        "4 0 obj <</Length 24>> stream\n400 0 0 100 0 0 cm /I Do\nendstream endobj\n"
+        "5 0 obj <</Subtype/Image/ColorSpace/DeviceGray/BitsPerComponent 1%s/Length %zu>>\n"
+        "stream\n%s\nendstream endobj\ntrailer <</Root 1 0 R>>\n%%%%EOF\n",
+        description, strlen(data), data);
+    return (cr_encoded){(uint8_t *)text, (size_t)size};
+}
+
+START_TEST(images_in_a_pdf_are_checked) {
+    ck_assert_int_eq(decoded(pdf_of_image("/Width 8/Height 2", "\1\1"), &arena).image.pixels[0], 0);
+    assert_refused(pdf_of_image("/Width 60000/Height 60000", "\1\1"), "too large: 60000 x 60000");
+    assert_refused(pdf_of_image("/Width 8/Height 99/Filter/FlateDecode", "\x78\x9c\x63"),
+                   "PDF is damaged");
+}
+
 START_TEST(images_come_through_a_pipe) {
     cr_image image = blotted(&arena, 200, 100, false, 1);
     cr_encoded file = encoded_as(CR_ENCODE_TIFF, &image, &arena);
@@ -163,5 +186,5 @@ START_TEST(folders_are_walked_in_order_by_content) {
     remove_folder(folder);
 }
 
-UNIT_MAIN(pdf_pages_are_drawn, pdf_faults_are_named, images_come_through_a_pipe,
-          threads_share_a_file, folders_are_walked_in_order_by_content)
+UNIT_MAIN(pdf_pages_are_drawn, pdf_faults_are_named, images_in_a_pdf_are_checked,
+          images_come_through_a_pipe, threads_share_a_file, folders_are_walked_in_order_by_content)
