@@ -15,6 +15,7 @@ enum { LENGTH_BYTES = 4, TYPE_BYTES = 2, READ_AHEAD_BYTES = 4096 };
 // Some writers drop trailing spaces, and user records (68) have no fixed length.
 enum { SHORTEST_RECORD_BYTES = 12, LONGEST_LINE_BYTES = 1024, LONGEST_TEXT_RECORD_BYTES = 4096 };
 enum { EBCDIC_ZERO = 0xf0, EBCDIC_NEWLINE = 0x15, EBCDIC_LINE_FEED = 0x25 };
+enum { EBCDIC_T = 0xe3, EBCDIC_P = 0xd7 };
 enum { KEY_LENGTH_OFFSET = 101 }; // in an image record
 
 static const uint8_t TYPES[] = {1,  10, 20, 25, 26, 27, 28, 31, 32, 33, 34, 35, 40, 41,
@@ -44,7 +45,8 @@ static uint32_t length_of(const uint8_t *bytes, bool little_endian) {
 // A file header gives its type, a standard level of two digits, and T for test or P for production.
 static bool is_file_header(const uint8_t *bytes, bool ebcdic) {
     return type_of(bytes, ebcdic) == CR_RECORD_FILE_HEADER && digit_of(bytes[2], ebcdic) >= 0 &&
-           digit_of(bytes[3], ebcdic) >= 0 && memchr(ebcdic ? "\xe3\xd7" : "TP", bytes[4], 2);
+           digit_of(bytes[3], ebcdic) >= 0 &&
+           (bytes[4] == (ebcdic ? EBCDIC_T : 'T') || bytes[4] == (ebcdic ? EBCDIC_P : 'P'));
 }
 
 bool cr_framing_of(const uint8_t *head, size_t size, cr_framing *framing) {
@@ -276,6 +278,31 @@ static bool claims_too_much(cr_records *records) {
            length_of(bytes, records->framing.little_endian) > CR_MAX_RECORD_BYTES;
 }
 
+// Moves on by at least a byte, to where a record's type follows a length or a line end. False at
+// the end of the input.
+static bool move_to_candidate(cr_records *records) {
+    size_t type_offset = 1 + prefix_bytes(records);
+    bool ebcdic = records->framing.ebcdic;
+    for (;;) {
+        size_t count = READ_AHEAD_BYTES;
+        const uint8_t *bytes = peek_up_to(records, records->position, &count);
+        if (count < type_offset + TYPE_BYTES) {
+            records->position += count;
+            return false;
+        }
+        size_t places = count - type_offset - 1;
+        for (size_t i = 0; i < places; i++) {
+            if (digit_of(bytes[i + type_offset], ebcdic) >= 0 &&
+                type_of(bytes + i + type_offset, ebcdic) &&
+                (!records->framing.by_lines || is_line_end(records, bytes[i]))) {
+                records->position += i + 1;
+                return true;
+            }
+        }
+        records->position += places;
+    }
+}
+
 cr_framed_record cr_records_next(cr_records *records) {
     cr_framed_record record = {.state = CR_FRAME_END, .offset = records->position};
     for (uint64_t next; (next = past_line_ends(records, records->position)) != records->position;) {
@@ -292,12 +319,7 @@ cr_framed_record cr_records_next(cr_records *records) {
     cr_framed_record damaged = {.state = CR_FRAME_DAMAGED,
                                 .offset = records->position,
                                 .too_large = claims_too_much(records)};
-    for (const uint8_t *passed; (passed = peek(records, records->position, 1));) {
-        bool may_start = !records->framing.by_lines || is_line_end(records, *passed);
-        records->position++;
-        if (may_start && measure(records, true, &record)) {
-            break;
-        }
+    while (move_to_candidate(records) && !measure(records, true, &record)) {
     }
     return damaged;
 }

@@ -67,7 +67,8 @@ START_TEST(pdf_faults_are_named) {
     cr_encoded file = {(uint8_t *)pdf, strlen(pdf)};
     assert_refused((cr_encoded){file.bytes, sizeof PDF_PAGES}, "cut off");
     assert_refused(spliced(file, 9, sizeof PDF_PAGES - 10, "", 0, &arena), "PDF is damaged");
-    char *path = strdup(getenv("PATH"));
+    const char *original = getenv("PATH");
+    char *path = strdup(original ? original : "");
     setenv("PATH", "/nonexistent", 1);
     assert_refused(file, "install poppler-utils");
     setenv("PATH", path, 1);
