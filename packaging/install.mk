@@ -36,12 +36,13 @@ install: all library
 	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libcheckread.so"
 	install -m 644 $(BUILD)/libcheckread.a "$(DESTDIR)$(LIBDIR)"
 	strip --strip-debug "$(DESTDIR)$(LIBDIR)/libcheckread.a"
-	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|; s|@LIBS@|$(READING_LIBS)|' \
-	  packaging/checkread.pc.in >$(BUILD)/checkread.pc
-	install -D -m 644 $(BUILD)/checkread.pc "$(DESTDIR)$(LIBDIR)/pkgconfig/checkread.pc"
+	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR:$(PREFIX)/%=$${prefix}/%)|' \
+	  -e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(READING_LIBS)|' packaging/checkread.pc.in | \
+	  install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/checkread.pc"
 	install -D -m 644 packaging/checkread.1 "$(ROOT)/share/man/man1/checkread.1"
 	install -D -m 644 -t "$(ROOT)/share/doc/checkread" $(wildcard *.md models/*.md)
 	install -D -m 644 -t "$(ROOT)/share/doc/checkread/docs" $(wildcard docs/*.*)
+	install -D -m 644 -t "$(ROOT)/share/doc/checkread/examples" $(wildcard models/grammars/*.txt)
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi
 
 uninstall:
@@ -50,6 +51,7 @@ uninstall:
 	rm -rf "$(ROOT)/share/doc/checkread"
 
 deb:
+	@packaging/install-packages build deb
 	rm -rf $(BUILD)/deb
 	$(MAKE) $(IN_PARALLEL) install DESTDIR=$(abspath $(BUILD))/deb/debian/checkread PREFIX=/usr \
 	  LIBDIR=/usr/lib/$(shell $(CC) -print-multiarch)

@@ -26,6 +26,7 @@ sanitize:
 	  SUITES='$$(UNIT_TESTS) $(filter-out %/install.bats,$(wildcard tests/cli/*.bats))'
 
 lint:
+	@packaging/install-packages build lint
 	@$(MAKE) -k $(IN_PARALLEL) lint-all
 
 lint-all: lint-format lint-scripts $(addprefix tidy/,$(filter-out %.h,$(CODE)))
