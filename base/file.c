@@ -39,6 +39,16 @@ char *cr_file_read(const char *path, size_t max_bytes, size_t *size, cr_arena *a
     return bytes;
 }
 
+char *cr_file_read_text(const char *path, size_t max_bytes, cr_arena *arena, cr_error *error) {
+    size_t size;
+    char *text = cr_file_read(path, max_bytes, &size, arena, error);
+    if (text && strlen(text) != size) {
+        cr_fail(error, "%s: not UTF-8 text; save the file as that", path);
+        return NULL;
+    }
+    return text && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
 bool cr_file_replace(const char *path, const void *bytes, size_t size, cr_error *error) {
     struct stat status;
     // Renaming over a device such as /dev/stdout would destroy it.

@@ -81,6 +81,13 @@ const void *nn_archive_find(const nn_archive *archive, const char *name, nn_elem
     return NULL;
 }
 
+bool nn_archive_copy(const nn_archive *archive, const char *name, nn_element_type type,
+                     void *values, int count) {
+    int stored;
+    const void *found = nn_archive_find(archive, name, type, &stored);
+    return found && stored == count && memcpy(values, found, 4 * (size_t)count);
+}
+
 // False if a number is infinite, not a number, or so large that sums of it would be.
 CR_VECTORIZED static bool fill(float *values, const float *wide, const nn_bfloat *narrow,
                                int count) {
@@ -92,20 +99,16 @@ CR_VECTORIZED static bool fill(float *values, const float *wide, const nn_bfloat
     return !wild;
 }
 
-bool nn_archive_get_weights(const nn_archive *archive, nn_weights *weights, cr_error *error) {
-    for (int i = 0; i < weights->count; i++) {
-        nn_parameter *parameter = &weights->parameters[i];
-        int count;
-        const float *wide = nn_archive_find(archive, parameter->name, NN_FLOAT32, &count);
-        const nn_bfloat *narrow =
-            wide ? NULL : nn_archive_find(archive, parameter->name, NN_BFLOAT16, &count);
-        if ((!wide && !narrow) || count != nn_parameter_size(parameter) ||
-            !fill(parameter->values, wide, narrow, count)) {
-            return cr_fail(error, "the model is damaged: %s is missing or unsound",
-                           parameter->name);
-        }
-        nn_parameter_repack(parameter);
+bool nn_archive_get(const nn_archive *archive, nn_parameter *parameter) {
+    int count;
+    const float *wide = nn_archive_find(archive, parameter->name, NN_FLOAT32, &count);
+    const nn_bfloat *narrow =
+        wide ? NULL : nn_archive_find(archive, parameter->name, NN_BFLOAT16, &count);
+    if ((!wide && !narrow) || count != nn_parameter_size(parameter) ||
+        !fill(parameter->values, wide, narrow, count)) {
+        return false;
     }
+    nn_parameter_repack(parameter);
     return true;
 }
 

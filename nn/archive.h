@@ -24,8 +24,11 @@ bool nn_archive_load(nn_archive *archive, const char *path, cr_arena *arena, cr_
 // NULL if there is no array of that name and type.
 const void *nn_archive_find(const nn_archive *archive, const char *name, nn_element_type type,
                             int *count);
-// Fills every parameter from the array of its name.
-bool nn_archive_get_weights(const nn_archive *archive, nn_weights *weights, cr_error *error);
+// Copies an array of 32-bit numbers; false unless it has exactly `count`.
+bool nn_archive_copy(const nn_archive *archive, const char *name, nn_element_type type,
+                     void *values, int count);
+// Fills the parameter from the array of its name; false if that is missing or unsound.
+bool nn_archive_get(const nn_archive *archive, nn_parameter *parameter);
 
 // Starts as all zeros but for the arena.
 typedef struct {

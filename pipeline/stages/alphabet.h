@@ -16,4 +16,9 @@ enum {
 // Transit, amount, on-us and dash follow the digits.
 #define CR_MICR_ALPHABET "0123456789TAUD"
 
+// Grammars see only lower case.
+static inline int cr_lower_case(int character) {
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
 #endif

@@ -1,0 +1,45 @@
+// What one training thread works with, and what it has measured.
+#ifndef PIPELINE_TRAIN_PUPIL_H
+#define PIPELINE_TRAIN_PUPIL_H
+
+#include "pipeline/stages/model.h"
+
+typedef enum {
+    CR_LOSS_BOXES,
+    CR_LOSS_GENERATED_TEXT, // these three for each character
+    CR_LOSS_SCANNED_TEXT,
+    CR_LOSS_MICR,
+    CR_LOSS_VALUE,
+    CR_LOSS_KINDS
+} cr_loss_kind;
+
+typedef struct {
+    double sum[CR_LOSS_KINDS], count[CR_LOSS_KINDS];
+    long lessons, unreachable; // labels that no path could yield
+} cr_tally;
+
+// Parts that an experiment holds still.
+enum { CR_FREEZE_LOCATOR = 1, CR_FREEZE_SEGMENTS = 2, CR_FREEZE_RECOGNIZER = 4 };
+
+typedef struct {
+    const cr_model *model;
+    unsigned frozen;
+    cr_random random;
+    cr_arena arena; // reset after each lesson
+    float *gradients;
+    long work; // done in this step, in columns of writing or their equal
+    cr_tally tally;
+} cr_pupil;
+
+enum { CR_LOCATOR_WORK = 120, CR_MICR_COLUMNS_PER_WORK = 5 };
+
+static inline void cr_pupil_note(cr_pupil *pupil, cr_loss_kind kind, float loss, int count) {
+    if (isfinite(loss)) {
+        pupil->tally.sum[kind] += loss;
+        pupil->tally.count[kind] += count;
+    } else {
+        pupil->tally.unreachable++;
+    }
+}
+
+#endif

@@ -1,0 +1,228 @@
+#include "base/common.h"
+#include "nn/archive.h"
+#include "nn/bfloat.h"
+#include "nn/exponential.h"
+#include "nn/loss.h"
+#include "nn/net.h"
+#include "nn/optimizer.h"
+#include "tests/unit/gradient.h"
+#include "tests/unit/unit.h"
+
+// A net, an input, and the loss: the output's product with fixed random numbers.
+typedef struct {
+    nn_weights weights;
+    nn_net net;
+    cr_arena arena;
+    nn_tensor input, output;
+    float *probe, *gradients, *input_gradient;
+} bench;
+
+static double probed(void *context) {
+    bench *b = context;
+    nn_tensor output = nn_net_forward(&b->net, b->input, NULL, &b->arena);
+    double sum = 0;
+    for (int i = 0; i < nn_tensor_size(&output); i++) {
+        sum += (double)output.values[i] * b->probe[i];
+    }
+    return sum;
+}
+
+static void round_to_bfloat(float *values, int count) {
+    for (int i = 0; i < count; i++) {
+        values[i] = nn_bfloat_value(nn_bfloat_from(values[i]));
+    }
+}
+
+// All numbers are exact in bfloat16, so one layer gives the same sums on either path.
+static bench *run(const nn_layer_spec *specs, int count, nn_tensor shape, bool accelerated) {
+    bench *b = calloc(1, sizeof *b);
+    cr_random random = {7};
+    ck_assert(nn_net_build(&b->net, "net", specs, count, shape.channels, &b->weights));
+    for (nn_parameter *p = b->weights.parameters; p < b->weights.parameters + b->weights.count;
+         p++) {
+        nn_parameter_randomize(p, 1 / sqrtf(p->rows), &random);
+        round_to_bfloat(p->values, nn_parameter_size(p));
+    }
+    if (accelerated) {
+        nn_weights_accelerate(&b->weights, true);
+    }
+    b->input = nn_tensor_new(&b->arena, shape.width, shape.height, shape.channels);
+    fill_normal(b->input.values, nn_tensor_size(&shape), 1, &random);
+    round_to_bfloat(b->input.values, nn_tensor_size(&shape));
+    nn_trace trace;
+    b->output = nn_net_forward(&b->net, b->input, &trace, &b->arena);
+    int size = nn_tensor_size(&b->output);
+    b->probe = CR_TAKE(&b->arena, float, size);
+    fill_normal(b->probe, size, 1, &random);
+    round_to_bfloat(b->probe, size);
+    b->gradients = CR_ZEROS(&b->arena, float, b->weights.total);
+    float *gradient = memcpy(CR_TAKE(&b->arena, float, size), b->probe, sizeof(float) * size);
+    b->input_gradient = nn_net_backward(&b->net, &trace, gradient, b->gradients, true, &b->arena);
+    return b;
+}
+
+static void finish(bench *b) {
+    cr_arena_free(&b->arena);
+    nn_weights_free(&b->weights);
+    free(b);
+}
+
+static void check_gradients(const nn_layer_spec *specs, int count, nn_tensor shape) {
+    bench *b = run(specs, count, shape, false);
+    ck_assert(assert_gradient("input", probed, b, b->input.values, b->input_gradient,
+                              nn_tensor_size(&shape), 4e-3F, 0.02) > 0);
+    for (nn_parameter *p = b->weights.parameters; p < b->weights.parameters + b->weights.count;
+         p++) {
+        ck_assert(assert_gradient(p->name, probed, b, p->values, b->gradients + p->offset,
+                                  nn_parameter_size(p), 2e-3F, 0.02) > 0);
+    }
+    finish(b);
+}
+
+START_TEST(every_brick_matches_finite_differences) {
+    const nn_layer_spec bricks[] = {
+        NN_LINEAR(5, 0),
+        NN_TIME_DELAY(3, NN_RESIDUAL | NN_RECTIFY, 2),
+        {NN_CONVOLUTION, 4, NN_RECTIFY, NN_THREE(2, 1), NN_THREE(1, 2)},
+        NN_POOL(NN_MAX_POOL, 2),
+        NN_POOL(NN_MEAN_POOL, 3),
+        NN_ACTIVATION(NN_RELU),
+        NN_ACTIVATION(NN_TANH),
+        NN_ACTIVATION(NN_SIGMOID),
+    };
+    for (int i = 0; i < CR_COUNT(bricks); i++) {
+        check_gradients(&bricks[i], 1, (nn_tensor){7, 6, 3, NULL});
+    }
+    check_gradients(bricks + 1, 3, (nn_tensor){9, 6, 3, NULL});
+}
+END_TEST
+
+static nn_axis random_axis(bool keeps_shape, cr_random *random) {
+    nn_axis axis = {1 + cr_below(random, 5), 1 + cr_below(random, 3), 1 + cr_below(random, 2), 0};
+    if (keeps_shape) {
+        axis.size |= 1;
+        axis.stride = 1;
+    }
+    int most = (nn_axis_reach(axis) - 1) / 2;
+    axis.padding = keeps_shape ? most : cr_below(random, most + 1);
+    return axis;
+}
+
+static void assert_close(const float *a, const float *b, int count) {
+    float worst = 0;
+    for (int i = 0; i < count; i++) {
+        float miss = fabsf(a[i] - b[i]) / (1 + fabsf(a[i]));
+        worst = miss <= worst ? worst : miss;
+    }
+    ck_assert_float_le(worst, 1e-4F);
+}
+
+START_TEST(vector_kernels_match_the_plain_path) {
+    cr_random random = {3};
+    for (int trial = 0; trial < 200; trial++) {
+        bool residual = cr_chance(&random, 0.3F);
+        nn_tensor shape = {9 + cr_below(&random, 30), 9 + cr_below(&random, 12),
+                           trial % 4 ? 2 + 2 * cr_below(&random, 20) : 1, NULL};
+        nn_layer_spec spec = {NN_CONVOLUTION,
+                              residual ? shape.channels : 2 + 2 * cr_below(&random, 45),
+                              residual ? NN_RESIDUAL : 0, random_axis(residual, &random),
+                              random_axis(residual, &random)};
+        spec.fused |= trial % 5 ? 0 : NN_RECTIFY;
+        bench *plain = run(&spec, 1, shape, false), *fast = run(&spec, 1, shape, true);
+        assert_close(plain->output.values, fast->output.values, nn_tensor_size(&plain->output));
+        assert_close(plain->input_gradient, fast->input_gradient, nn_tensor_size(&shape));
+        assert_close(plain->gradients, fast->gradients, (int)plain->weights.total);
+        finish(plain);
+        finish(fast);
+    }
+}
+END_TEST
+
+START_TEST(a_convolution_sums_its_window) {
+    bench *b = run(&(nn_layer_spec)NN_TIME_DELAY(1, 0, 2), 1, (nn_tensor){5, 1, 1, NULL}, false);
+    memcpy(b->input.values, (float[]){1, 2, 3, 4, 5}, 5 * sizeof(float));
+    memcpy(b->net.layers[0].weight->values, (float[]){100, 10, 1}, 3 * sizeof(float));
+    b->net.layers[0].bias->values[0] = 0.5F;
+    assert_close(nn_net_forward(&b->net, b->input, NULL, &b->arena).values,
+                 (float[]){13.5F, 24.5F, 135.5F, 240.5F, 350.5F}, 5);
+    finish(b);
+}
+END_TEST
+
+enum { SCORES = 6 };
+
+static double all_losses_with(const float *scores, float *gradient) {
+    float normalized[SCORES], back[SCORES] = {0, 2, 0, -1};
+    nn_log_softmax(memcpy(normalized, scores, sizeof normalized), SCORES);
+    nn_log_softmax_backward(normalized, back, SCORES);
+    memcpy(gradient, back, sizeof back);
+    return 2 * normalized[1] - normalized[3] + nn_class_loss(scores, SCORES, 2, 1, gradient) +
+           3 * nn_logistic_loss(scores[0], 0.25F, 3, &gradient[0]) +
+           nn_huber_loss(scores[4], 9, 1, 1, &gradient[4]) +
+           nn_huber_loss(scores[5], 0.1F, 5, 1, &gradient[5]);
+}
+
+static double all_losses(void *scores) {
+    return all_losses_with(scores, (float[SCORES]){0});
+}
+
+START_TEST(losses_match_finite_differences) {
+    float scores[SCORES], gradient[SCORES];
+    fill_normal(scores, SCORES, 1, &(cr_random){5});
+    all_losses_with(scores, gradient);
+    assert_gradient("losses", all_losses, scores, scores, gradient, SCORES, 1e-2F, 0.005);
+    for (int i = -700; i <= 700; i++) {
+        ck_assert_float_eq_tol(nn_exp(i / 10.0F) / expf(i / 10.0F), 1, 1e-5F);
+    }
+}
+END_TEST
+
+START_TEST(every_optimizer_finds_a_target) {
+    for (int trial = 0; trial < 6; trial++) {
+        nn_weights *weights = calloc(1, sizeof *weights);
+        nn_parameter *p = nn_weights_add(weights, "a", "b", trial % 2 ? 12 : 4, 6);
+        float target[72], gradient[72], mean[72] = {0}, square[72] = {0};
+        fill_normal(target, 72, 1, &(cr_random){1});
+        for (int number = 1; number <= 600; number++) {
+            for (int i = 0; i < nn_parameter_size(p); i++) {
+                gradient[i] = p->values[i] - target[i];
+            }
+            nn_step step = {(nn_rule)(trial / 2), 0.1F * (1 - number / 601.0F), 0.8F, 0, number};
+            nn_update(p, gradient, &(nn_moments){mean, square}, &step, &weights->memory);
+        }
+        for (int i = 0; i < nn_parameter_size(p); i++) {
+            ck_assert_float_eq_tol(p->values[i], target[i], 0.02F);
+        }
+        nn_weights_free(weights);
+        free(weights);
+    }
+}
+END_TEST
+
+START_TEST(archives_keep_weights_and_show_any_damage) {
+    bench *b = run(&(nn_layer_spec)NN_LINEAR(3, 0), 1, (nn_tensor){1, 1, 3, NULL}, false);
+    nn_parameter *weight = b->net.layers[0].weight;
+    float kept[9];
+    memcpy(kept, weight->values, sizeof kept);
+    nn_archive_writer writer = {.arena = &b->arena};
+    nn_archive_put_weights(&writer, &b->weights, NN_BFLOAT16);
+    nn_archive written = nn_archive_finish(&writer), read;
+    memset(weight->values, 0, sizeof kept);
+    ck_assert(nn_archive_open(&read, written.bytes, written.size, NULL));
+    ck_assert(nn_archive_get(&read, weight));
+    ck_assert_mem_eq(weight->values, kept, sizeof kept);
+    cr_error error;
+    for (size_t at = 0; at < written.size; at++) {
+        ck_assert(!nn_archive_open(&read, written.bytes, at, &error));
+        ck_assert_ptr_nonnull(strstr(error.message, at ? "cut off" : "empty"));
+        writer.bytes[at] ^= 4;
+        ck_assert(!nn_archive_open(&read, written.bytes, written.size, &error));
+        writer.bytes[at] ^= 4;
+    }
+    finish(b);
+}
+END_TEST
+
+UNIT_MAIN(every_brick_matches_finite_differences, vector_kernels_match_the_plain_path,
+          a_convolution_sums_its_window, losses_match_finite_differences,
+          every_optimizer_finds_a_target, archives_keep_weights_and_show_any_damage)
