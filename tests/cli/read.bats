@@ -88,7 +88,7 @@ cash_letter() {
 }
 
 @test "a cash letter's record stands beside the reading, and a difference goes to review" {
-    check=$(json "${TIFFS[@]}" | jq -cs 'map(select(.decision == "accept" and (.micr.text // "" | test("^(U[0-9]+U)?T[0-9D]{9}T[^T]+$"))))[0]')
+    check=$(json scans | jq -cs 'map(select(.decision == "accept" and (.micr.text // "" | test("^(U[0-9]+U)?T[0-9D]{9}T[^T]+$"))))[0]')
     micr=$(jq -r '.micr.text | sub("A.*"; "") | gsub("D"; "-") | split("T") | .[0] |= gsub("U"; "") | join(":") | gsub("U"; "/")' <<<"$check")
     cents=$(jq '.amount.value | sub("\\."; "") | tonumber' <<<"$check")
     cash_letter "$(jq -r .source <<<"$check")" "$micr:$cents" "$micr:$((cents + 1))" "${micr%:*}:1/:$cents" >letter.x9
