@@ -9,7 +9,7 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 CXXFLAGS ?= -O2
 JOBS ?= $(shell nproc)
-PACKAGES := libpng libtiff-4 libjpeg freetype2 jansson zlib libutf8proc libexif expat
+PACKAGES := libpng libtiff-4 libjpeg freetype2 jansson zlib libutf8proc libexif expat libwebp
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual -Werror
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wfloat-conversion
 INCLUDES := -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))

@@ -8,6 +8,7 @@
 
 bool cr_png_decode(cr_cursor *cursor, cr_raster *raster);
 bool cr_jpeg_decode(cr_cursor *cursor, cr_raster *raster);
+bool cr_webp_decode(cr_cursor *cursor, cr_raster *raster);
 // `directory` is the offset of the page's directory, or 0 for the first.
 bool cr_tiff_decode(cr_cursor *cursor, uint64_t directory, cr_raster *raster);
 

@@ -34,7 +34,7 @@ static const signature SIGNATURES[] = {
     UNSUPPORTED("????ftypmif1", "HEIF (HEIC)"),
     UNSUPPORTED("????ftypmsf1", "HEIF (HEIC)"),
     UNSUPPORTED("????ftypcrx ", "Canon raw"),
-    UNSUPPORTED("RIFF????WEBP", "WebP"),
+    {BYTES("RIFF????WEBP"), CR_FORMAT_WEBP, NULL},
     UNSUPPORTED("GIF87a", "GIF"),
     UNSUPPORTED("GIF89a", "GIF"),
     UNSUPPORTED("BM?????????????\0\0\0", "BMP"),

@@ -183,6 +183,9 @@ static bool decode(const cr_entry *entry, cr_raster *raster) {
     if (format == CR_FORMAT_JPEG) {
         return cr_jpeg_decode(&cursor, raster);
     }
+    if (format == CR_FORMAT_WEBP) {
+        return cr_webp_decode(&cursor, raster);
+    }
     if (format == CR_FORMAT_PDF && !entry->record.present) {
         return cr_pdf_decode(cursor.store, (int)entry->place.page, raster);
     }

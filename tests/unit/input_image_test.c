@@ -6,6 +6,7 @@
 
 #include <jpeglib.h>
 #include <png.h>
+#include <webp/encode.h>
 
 static cr_arena arena;
 
@@ -171,6 +172,15 @@ START_TEST(too_many_pixels_are_refused_from_the_header) {
                    "too large: 70000 x 1");
 }
 
+START_TEST(webp_is_read_whole_or_not_at_all) {
+    uint8_t *bytes = NULL;
+    size_t size = WebPEncodeLosslessRGBA((uint8_t[]){255, 0, 0, 255, 0, 0, 0, 0}, 2, 1, 8, &bytes);
+    cr_encoded file = kept(bytes, size);
+    ck_assert_mem_eq(decoded(file, &arena).image.pixels, ((uint8_t[]){77, 255}), 2);
+    file.size -= 6;
+    assert_refused(file, "WebP is cut off");
+}
+
 START_TEST(other_files_are_named) {
     static const struct {
         char head[24];
@@ -181,7 +191,6 @@ START_TEST(other_files_are_named) {
                  {"GIF89a", "GIF"},
                  {"BMabcd\0\0\0\0\x36\0\0\0\x28", "BMP"},
                  {"\0\0\0\x0cjP  \r\n\x87\n", "JPEG 2000"},
-                 {"RIFFabcdWEBPVP8 ", "WebP"},
                  {"PK\3\4", "ZIP"},
                  {"BMW, 01 March, 12.50 due", "is text"},
                  {"\1\2\3", "unknown format"}};
@@ -196,4 +205,5 @@ START_TEST(other_files_are_named) {
 UNIT_MAIN(images_survive_encoding, noise_fits_the_encoders_buffer, colour_becomes_luma_over_white,
           exif_turns_a_photo_upright, huge_images_are_reduced_and_map_back,
           a_cut_off_image_is_never_whole, damage_inside_a_file_is_refused,
-          too_many_pixels_are_refused_from_the_header, other_files_are_named)
+          too_many_pixels_are_refused_from_the_header, webp_is_read_whole_or_not_at_all,
+          other_files_are_named)
