@@ -20,6 +20,13 @@ struct cr_arena_block {
     _Alignas(ALIGNMENT) unsigned char bytes[];
 };
 
+_Noreturn static void give_up(const cr_arena *arena) {
+    if (arena->exhausted) {
+        longjmp(*arena->exhausted, 1);
+    }
+    abort();
+}
+
 // Moves to the next block, replacing one that is too small so that the chain does not pile up.
 static void advance(cr_arena *arena, size_t bytes) {
     cr_arena_block **link = arena->current ? &arena->current->next : &arena->first;
@@ -27,10 +34,7 @@ static void advance(cr_arena *arena, size_t bytes) {
         size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
         cr_arena_block *block = aligned_alloc(ALIGNMENT, sizeof *block + capacity);
         if (!block) {
-            if (arena->exhausted) {
-                longjmp(*arena->exhausted, 1);
-            }
-            abort();
+            give_up(arena);
         }
         block->next = *link ? (*link)->next : NULL;
         block->capacity = capacity;
@@ -67,6 +71,16 @@ void *cr_arena_grow(cr_arena *arena, void *items, int count, int *capacity, size
     return count ? memcpy(larger, items, (size_t)count * item_bytes) : larger;
 }
 
+cr_arena *cr_arena_scratch(cr_arena *arena) {
+    arena->scratch = arena->scratch ? arena->scratch : calloc(1, sizeof *arena);
+    if (!arena->scratch) {
+        give_up(arena);
+    }
+    arena->scratch->exhausted = arena->exhausted;
+    cr_arena_reset(arena->scratch);
+    return arena->scratch;
+}
+
 cr_arena_mark cr_arena_here(const cr_arena *arena) {
     return (cr_arena_mark){arena->current, arena->used};
 }
@@ -81,6 +95,11 @@ void cr_arena_reset(cr_arena *arena) {
 }
 
 void cr_arena_free(cr_arena *arena) {
+    if (arena->scratch) {
+        cr_arena_free(arena->scratch);
+        free(arena->scratch);
+        arena->scratch = NULL;
+    }
     while (arena->first) {
         cr_arena_block *next = arena->first->next;
         free(arena->first);

@@ -10,10 +10,11 @@ typedef struct cr_arena_block cr_arena_block;
 
 // All zeros is an empty arena. Allocation never returns NULL: when memory runs out it jumps to
 // `exhausted`, which library entry points set, or aborts if there is none.
-typedef struct {
+typedef struct cr_arena {
     cr_arena_block *first, *current;
     size_t used;
     jmp_buf *exhausted;
+    struct cr_arena *scratch;
 } cr_arena;
 
 typedef struct {
@@ -30,6 +31,10 @@ __attribute__((malloc, returns_nonnull)) void *cr_arena_zeros(cr_arena *arena, s
 
 // Returns an array with room for `count` + 1 items: `items` itself, or a larger copy.
 void *cr_arena_grow(cr_arena *arena, void *items, int count, int *capacity, size_t item_bytes);
+
+// An empty second arena that is freed with this one, for a function whose working memory is far
+// larger than its result. The next call empties it again.
+cr_arena *cr_arena_scratch(cr_arena *arena);
 
 cr_arena_mark cr_arena_here(const cr_arena *arena);
 // Gives back everything taken since `mark`.

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { NONE = -1, MAX_ACTIVE_PAIRS = 400 };
+enum { NONE = -1, MAX_ACTIVE_PAIRS = 120 };
 
 typedef struct {
     int left, right;
@@ -167,8 +167,8 @@ static float final_weight(const search *s, const pair *at) {
 
 enum { LIVE = -2, VISITED = -3 };
 
-// Marks the pairs from which an end can be reached, and returns how many there are.
-static int mark_live(search *s, int *stack) {
+// Marks the pairs from which an end can be reached, and counts them and their arcs.
+static int mark_live(search *s, int *stack, int *arcs) {
     int count = 0;
     for (int i = 0; i < s->pair_count; i++) {
         if (final_weight(s, &s->pairs[i]) > FST_NEVER) {
@@ -179,6 +179,7 @@ static int mark_live(search *s, int *stack) {
     for (int done = 0; done < count; done++) {
         for (int i = s->pairs[stack[done]].last_incoming; i != NONE;
              i = s->links[i].next_incoming) {
+            ++*arcs;
             if (s->pairs[s->links[i].from].number == NONE) {
                 s->pairs[s->links[i].from].number = LIVE;
                 stack[count++] = s->links[i].from;
@@ -211,17 +212,17 @@ static int *number_live(search *s, int *stack, int count) {
     return order;
 }
 
-static fst_graph collect(search *s) {
-    int *stack = CR_TAKE(s->arena, int, s->pair_count);
-    fst_graph result = {.node_count = mark_live(s, stack)};
+static fst_graph collect(search *s, cr_arena *arena) {
+    int *stack = CR_TAKE(s->arena, int, s->pair_count), arcs = 0;
+    fst_graph result = {.node_count = mark_live(s, stack, &arcs)};
     if (!result.node_count) {
         return result;
     }
     const int *order = number_live(s, stack, result.node_count);
-    result.first = CR_TAKE(s->arena, int, result.node_count + 1);
-    result.finals = CR_TAKE(s->arena, float, result.node_count);
-    result.arcs = CR_TAKE(s->arena, fst_arc, s->link_count);
-    result.origins = CR_TAKE(s->arena, fst_origin, s->link_count);
+    result.first = CR_TAKE(arena, int, result.node_count + 1);
+    result.finals = CR_TAKE(arena, float, result.node_count);
+    result.arcs = CR_TAKE(arena, fst_arc, arcs);
+    result.origins = CR_TAKE(arena, fst_origin, arcs);
     for (int node = 0; node < result.node_count; node++) {
         const pair *here = &s->pairs[order[node]];
         result.first[node] = result.arc_count;
@@ -251,12 +252,12 @@ fst_graph fst_compose(const fst_graph *left, const fst_graph *right, float beam,
     if (!left->node_count || !right->node_count) {
         return (fst_graph){0};
     }
-    search s = {.left = left, .right = right, .arena = arena};
-    s.links = cr_arena_grow(arena, NULL, 0, &s.link_capacity, sizeof(link));
-    s.waiting = list_of_none(left->node_count, arena);
-    s.next_with_output = CR_TAKE(arena, int, left->arc_count);
+    search s = {.left = left, .right = right, .arena = cr_arena_scratch(arena)};
+    s.links = cr_arena_grow(s.arena, NULL, 0, &s.link_capacity, sizeof(link));
+    s.waiting = list_of_none(left->node_count, s.arena);
+    s.next_with_output = CR_TAKE(s.arena, int, left->arc_count);
     memset(s.with_output, 0xff, sizeof s.with_output);
-    s.best = CR_TAKE(arena, float, left->node_count);
+    s.best = CR_TAKE(s.arena, float, left->node_count);
     for (int node = 0; node < left->node_count; node++) {
         s.best[node] = FST_NEVER;
     }
@@ -268,7 +269,7 @@ fst_graph fst_compose(const fst_graph *left, const fst_graph *right, float beam,
             expand_node(&s, s.earliest, beam);
         }
     }
-    return collect(&s);
+    return collect(&s, arena);
 }
 
 void fst_compose_backward(const fst_graph *result, const float *gradient, float *left_gradient,

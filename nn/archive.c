@@ -27,6 +27,12 @@ static size_t array_bytes(const array_header *array) {
     return sizeof *array + 4 * words;
 }
 
+uint32_t nn_archive_checksum(const nn_archive *archive) {
+    uint32_t checksum;
+    memcpy(&checksum, archive->bytes + archive->size - CHECKSUM_BYTES, sizeof checksum);
+    return checksum;
+}
+
 bool nn_archive_open(nn_archive *archive, const void *bytes, size_t size, cr_error *error) {
     const file_header *header = bytes;
     if (size == 0) {
@@ -44,9 +50,7 @@ bool nn_archive_open(nn_archive *archive, const void *bytes, size_t size, cr_err
     }
     *archive = (nn_archive){bytes, size};
     size_t end = size - CHECKSUM_BYTES, at = sizeof *header;
-    uint32_t checksum;
-    memcpy(&checksum, archive->bytes + end, sizeof checksum);
-    if (size != header->size || checksum != crc32_z(0, bytes, end)) {
+    if (size != header->size || nn_archive_checksum(archive) != crc32_z(0, bytes, end)) {
         return cr_fail(error, "the model is damaged: its checksum is wrong");
     }
     while (at + sizeof(array_header) <= end) {

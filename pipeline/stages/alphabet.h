@@ -11,7 +11,7 @@ enum {
 
 #define CR_WRITING_ALPHABET                                                                        \
     "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"                               \
-    "\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19 .,-/=*#&+':;()\"?!%@~"
+    "\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19 .,-/=*#&+':;()\"?!%~"
 
 // Transit, amount, on-us and dash follow the digits.
 #define CR_MICR_ALPHABET "0123456789TAUD"

@@ -26,6 +26,7 @@ cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkrea
                       .image = image,
                       .located = located,
                       .training = located && located->gradient,
+                      .first_change = CR_UNCHANGED,
                       .arena = arena};
 }
 

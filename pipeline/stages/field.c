@@ -7,10 +7,12 @@
 
 // Most lines are plain, and a narrow search finds them.
 static const cr_search QUICK = {9, 10, false}, WIDE = {14, 15, true};
+static const float UNLIKELY_LOOK = 3;    // below the first box, it gets the narrow search only
 static const float QUICK_IS_ENOUGH = -3; // log score of its readings
 
 enum { READING_BOXES = 3, TRAINING_BOXES = 4 };
 static const float LEAST_BOX = -7, READING_BOX_GAP = 6, TRAINING_BOX_GAP = 9;
+static const float LIKELY_LOOK = -2;      // only these are searched again for a lost label
 static const float SECOND_LINE_DOUBT = 3; // log odds within which both ways are read
 
 static float softplus(float x) {
@@ -21,26 +23,21 @@ static void interpret(const cr_field *field, cr_look *look, bool quick) {
     cr_interpretation *result = &look->interpretation;
     // Without a grammar to satisfy, a wider search finds nothing new.
     bool free = field->language.kind >= CR_GRAMMAR_MICR && !field->language.constraint;
-    if ((quick || free) && !field->training) {
+    bool unlikely = look->score < field->looks[0]->score - UNLIKELY_LOOK;
+    if (unlikely || ((quick || free) && !field->training)) {
         cr_interpret(&field->language, &look->line, QUICK, result, field->arena);
-        if (free || (result->total > QUICK_IS_ENOUGH && result->garbage < result->total - 1)) {
+        if (unlikely || free ||
+            (result->total > QUICK_IS_ENOUGH && result->garbage < result->total - 1)) {
             return;
         }
     }
     cr_interpret(&field->language, &look->line, WIDE, result, field->arena);
 }
 
-// `change` is a cut of the unit frame, and shifts and scales the look's own.
 static cr_strip cut_out(const cr_field *field, cr_cut cut, const cr_cut *change) {
-    cut.frame.middle += change->frame.middle * cut.frame.size;
-    cut.frame.size *= change->frame.size;
-    cut.before *= change->before;
-    cut.after *= change->after;
-    cut.stretch *= change->stretch;
+    cut = cr_changed_cut(cut, change);
     return cr_strip_cut(field->image, &cut, &field->recognizer->shape, field->arena);
 }
-
-static const cr_cut UNCHANGED = {{.size = 1}, 1, 1, 1};
 
 static void add_look(cr_field *field, const cr_look *plan, const cr_cut *change) {
     cr_look *look = field->looks[field->look_count++] = CR_TAKE(field->arena, cr_look, 1);
@@ -52,15 +49,16 @@ static void add_look(cr_field *field, const cr_look *plan, const cr_cut *change)
     }
     cr_recognize(field->recognizer, look->strip.ink, WIDE.depth, field->training, &look->line,
                  field->arena);
-    interpret(field, look, change == &UNCHANGED);
+    interpret(field, look, change == &field->first_change);
 }
 
-static float sum_over_looks(const cr_field *field, const char *value, cr_support *supports) {
+static float sum_over_looks(const cr_field *field, const char *value, bool insist,
+                            cr_support *supports) {
     float score = FST_NEVER;
     for (int i = 0; i < field->look_count; i++) {
         const cr_look *look = field->looks[i];
-        supports[i] =
-            cr_interpret_value(&look->interpretation, value, field->training, field->arena);
+        supports[i] = cr_interpret_value(&look->interpretation, value,
+                                         insist && look->prior > LIKELY_LOOK, field->arena);
         score = fst_log_add(score, look->prior + supports[i].score);
     }
     return cr_minf(score, 0);
@@ -74,7 +72,7 @@ float cr_field_score(const cr_field *field, const char *value) {
     }
     cr_support supports[CR_MAX_LOOKS];
     cr_arena_mark mark = cr_arena_here(field->arena);
-    float score = sum_over_looks(field, value, supports);
+    float score = sum_over_looks(field, value, false, supports);
     cr_arena_rewind(field->arena, mark);
     return score;
 }
@@ -147,12 +145,12 @@ void cr_field_read_page(cr_field *field, cr_line_kind kind) {
         float odds = plan.second.source < 0 ? FST_NEVER : plan.second.score;
         if (odds < SECOND_LINE_DOUBT) {
             plan.score = boxes[i].score - softplus(odds);
-            add_look(field, &plan, &UNCHANGED);
+            add_look(field, &plan, &field->first_change);
         }
         if (plan.second.source >= 0) {
             plan.runs_on = true;
             plan.score = boxes[i].score - softplus(-odds);
-            add_look(field, &plan, &UNCHANGED);
+            add_look(field, &plan, &field->first_change);
         }
     }
     weigh_looks(field);
@@ -160,7 +158,7 @@ void cr_field_read_page(cr_field *field, cr_line_kind kind) {
 
 void cr_field_read_crop(cr_field *field, const cr_cut *cut) {
     add_look(field, &(cr_look){.box = {cut->frame, 0, -1}, .second.source = -1, .cut = *cut},
-             &UNCHANGED);
+             &field->first_change);
     weigh_looks(field);
 }
 
@@ -210,7 +208,7 @@ cr_transcript cr_field_transcribe(const cr_field *field, const char *value) {
         cr_character_lattice(&transcript.look->line, QUICK.depth, false, field->arena);
     cr_support supports[CR_MAX_LOOKS];
     if (value) {
-        sum_over_looks(field, value, supports);
+        sum_over_looks(field, value, false, supports);
     }
     float best = FST_NEVER;
     for (int i = 0; i < field->look_count; i++) {
@@ -232,10 +230,11 @@ cr_transcript cr_field_transcribe(const cr_field *field, const char *value) {
 }
 
 bool cr_field_is_blank(const cr_field *field) {
-    static const float FAINT = -4;
-    bool read = field->reading_count && field->readings[0].score > cr_maxf(field->garbage, FAINT);
-    return !read &&
-           (field->absent > field->garbage || !*cr_field_transcribe(field, NULL).text.text);
+    static const float LIKELY = -0.7F, PLAUSIBLE = -1.5F;
+    if (field->reading_count && field->readings[0].score > PLAUSIBLE) {
+        return false;
+    }
+    return field->absent > LIKELY || !*cr_field_transcribe(field, NULL).text.text;
 }
 
 float cr_field_outcome_backward(cr_field *field, const char *outcome, float scale,
@@ -245,7 +244,10 @@ float cr_field_outcome_backward(cr_field *field, const char *outcome, float scal
         return field->absent;
     }
     cr_support supports[CR_MAX_LOOKS];
-    float score = outcome ? sum_over_looks(field, outcome, supports) : field->garbage;
+    float score = outcome ? sum_over_looks(field, outcome, false, supports) : field->garbage;
+    if (outcome && score == FST_NEVER) {
+        score = sum_over_looks(field, outcome, true, supports);
+    }
     for (int i = 0; score > FST_NEVER && i < field->look_count; i++) {
         cr_look *look = field->looks[i];
         cr_interpretation *inside = &look->interpretation;

@@ -33,6 +33,7 @@ typedef struct {
     const cr_image *image;
     const cr_located *located; // NULL for a crop, which is never absent
     bool training;
+    cr_cut first_change; // to the first look at each box; training varies it
     cr_arena *arena;
 
     int look_count;

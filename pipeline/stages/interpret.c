@@ -6,11 +6,13 @@
 
 #include <string.h>
 
+static const float INSISTENT_BEAM = 30;
+
 // Every way to cut the line, at a price for each character.
 static fst_graph garbage_paths(const cr_interpretation *interpretation, cr_arena *arena) {
     fst_graph paths = interpretation->line->segments.lattice;
     const fst_arc *arcs = paths.arcs;
-    const float *prices = interpretation->language->grammar->garbage->values;
+    const float *prices = interpretation->language.grammar->garbage->values;
     paths.arcs = CR_TAKE(arena, fst_arc, paths.arc_count);
     for (int i = 0; i < paths.arc_count; i++) {
         paths.arcs[i] = arcs[i];
@@ -22,7 +24,7 @@ static fst_graph garbage_paths(const cr_interpretation *interpretation, cr_arena
 
 void cr_interpret(const cr_language *language, const cr_line *line, cr_search search,
                   cr_interpretation *result, cr_arena *arena) {
-    *result = (cr_interpretation){.language = language, .line = line};
+    *result = (cr_interpretation){.language = *language, .line = line};
     result->characters = cr_character_lattice(line, search.depth, search.wild, arena);
     result->written = fst_compose(&result->characters, &language->grammar->graph,
                                   language->constraint ? FST_NO_BEAM : search.beam, arena);
@@ -39,7 +41,7 @@ void cr_interpret(const cr_language *language, const cr_line *line, cr_search se
 
 cr_support cr_interpret_value(const cr_interpretation *interpretation, const char *value,
                               bool insist, cr_arena *arena) {
-    const cr_language *language = interpretation->language;
+    const cr_language *language = &interpretation->language;
     cr_value spellings[CR_MAX_SPELLINGS];
     const char *strings[CR_MAX_SPELLINGS];
     int count = cr_spellings_of(language->kind, value, spellings);
@@ -52,7 +54,7 @@ cr_support cr_interpret_value(const cr_interpretation *interpretation, const cha
     if (!support.paths.node_count && insist) {
         support.grammar = fst_compose(&language->grammar->graph, &only, FST_NO_BEAM, arena);
         support.paths =
-            fst_compose(&interpretation->characters, &support.grammar, FST_NO_BEAM, arena);
+            fst_compose(&interpretation->characters, &support.grammar, INSISTENT_BEAM, arena);
     }
     support.score = cr_minf(fst_forward(&support.paths, arena) - interpretation->total, 0);
     return support;
@@ -68,7 +70,7 @@ int cr_interpret_best(const cr_interpretation *interpretation, int wanted, cr_va
         for (int k = 0; k < outputs[i].count && outputs[i].count < CR_MAX_VALUE; k++) {
             tokens.text[k] = (char)outputs[i].items[k];
         }
-        bool fresh = cr_value_of(interpretation->language->kind, tokens.text, &values[count]);
+        bool fresh = cr_value_of(interpretation->language.kind, tokens.text, &values[count]);
         for (int k = 0; k < count; k++) {
             fresh &= strcmp(values[k].text, values[count].text) != 0;
         }
@@ -85,7 +87,7 @@ static float *shares_of(const fst_graph *paths, float scale, cr_arena *arena) {
 
 void cr_support_backward(cr_interpretation *interpretation, const cr_support *support, float scale,
                          float *gradients, cr_arena *arena) {
-    float *learned = gradients + interpretation->language->grammar->learned->offset;
+    float *learned = gradients + interpretation->language.grammar->learned->offset;
     const float *shares = shares_of(&support->paths, scale, arena);
     if (support->grammar.node_count) {
         float *held = CR_ZEROS(arena, float, support->grammar.arc_count);
@@ -104,7 +106,7 @@ static void garbage_score_backward(const cr_interpretation *interpretation, floa
                                    float *gradients, cr_arena *arena) {
     fst_graph paths = garbage_paths(interpretation, arena);
     const float *shares = shares_of(&paths, scale, arena);
-    float *prices = gradients + interpretation->language->grammar->garbage->offset;
+    float *prices = gradients + interpretation->language.grammar->garbage->offset;
     prices[CR_GARBAGE_START] += scale;
     for (int i = 0; i < paths.arc_count; i++) {
         interpretation->line->segments.gradient[i] += shares[i];
@@ -125,7 +127,7 @@ void cr_interpret_backward(cr_interpretation *interpretation, float *gradients, 
     fst_compose_backward(&interpretation->readings,
                          shares_of(&interpretation->readings, scale * (1 - garbage), arena),
                          interpretation->gradient,
-                         gradients + interpretation->language->grammar->learned->offset);
+                         gradients + interpretation->language.grammar->learned->offset);
     cr_character_lattice_backward(interpretation->line, &interpretation->characters,
                                   interpretation->gradient);
 }

@@ -19,7 +19,7 @@ typedef struct {
 } cr_language;
 
 typedef struct {
-    const cr_language *language;
+    cr_language language;
     const cr_line *line;
     fst_graph characters;
     fst_graph written;  // by the grammar

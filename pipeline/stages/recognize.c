@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MAX_ARCS_AT_NODE = 40 };
+
 void cr_recognize(const cr_recognizer *recognizer, nn_tensor ink, float depth, bool training,
                   cr_line *line, cr_arena *arena) {
     cr_segments *segments = &line->segments;
@@ -48,18 +50,40 @@ static void add_arc(lattice_builder *made, fst_arc arc, fst_origin origin) {
     fst_add_arc(&made->builder, arc);
 }
 
+// How deep the arcs from one node may go. Where the recognizer is lost, as on noise, every
+// character is about as likely as any other, and the depth shrinks to keep the search bounded.
+CR_VECTORIZED static float depth_at(const cr_line *line, int node, float depth) {
+    const cr_segments *segments = &line->segments;
+    for (;;) {
+        int count = 0;
+        for (int i = segments->lattice.first[node]; i < segments->lattice.first[node + 1]; i++) {
+            float least = -depth - segments->shares[i];
+            for (int c = 0, row = line->rows[i];
+                 least <= 0 && row >= 0 && c < line->classes.channels; c++) {
+                count += line->classes.values[row * line->classes.channels + c] >= least;
+            }
+        }
+        if (count <= MAX_ARCS_AT_NODE) {
+            return depth;
+        }
+        depth -= 1;
+    }
+}
+
 fst_graph cr_character_lattice(const cr_line *line, float depth, bool wild, cr_arena *arena) {
     static const float WILD_SURCHARGE = 5; // about what grammars charge for it
     const cr_segments *segments = &line->segments;
     const char *alphabet = segments->recognizer->alphabet;
     int classes = line->classes.channels;
     lattice_builder made = {.builder = {.arena = arena}};
+    float here = depth;
     for (int node = 0; node < segments->lattice.node_count; node++) {
         fst_add_node(&made.builder, segments->lattice.finals[node]);
     }
     for (int i = 0; i < segments->lattice.arc_count; i++) {
         fst_arc span = segments->lattice.arcs[i];
-        float least = -depth - segments->shares[i];
+        here = i == segments->lattice.first[span.from] ? depth_at(line, span.from, depth) : here;
+        float least = -here - segments->shares[i];
         if (least <= 0 && span.input == CR_GAP) {
             add_arc(&made, span, (fst_origin){i, -1});
         }

@@ -21,6 +21,19 @@ static inline cr_cut cr_usual_cut(cr_frame frame) {
     return (cr_cut){frame, 1.1F, 1.1F, 1};
 }
 
+static const cr_cut CR_UNCHANGED = {{.size = 1}, 1, 1, 1};
+
+// `change` is in sizes: its middle and slope are added, and the rest multiplies.
+static inline cr_cut cr_changed_cut(cr_cut cut, const cr_cut *change) {
+    cut.frame.middle += change->frame.middle * cut.frame.size;
+    cut.frame.slope += change->frame.slope;
+    cut.frame.size *= change->frame.size;
+    cut.before *= change->before;
+    cut.after *= change->after;
+    cut.stretch *= change->stretch;
+    return cut;
+}
+
 // What lies outside the image is blank. A line too long for the limit is narrowed.
 cr_strip cr_strip_cut(const cr_image *image, const cr_cut *cut, const cr_line_shape *shape,
                       cr_arena *arena);

@@ -4,7 +4,7 @@
 #include "base/common.h"
 #include "nn/loss.h"
 
-static const float KIND_WEIGHT = 0.3F, HUBER_WIDTH = 0.1F;
+static const float PAGE_WEIGHT = 2, KIND_WEIGHT = 0.3F, HUBER_WIDTH = 0.1F;
 static const float ON_ROWS = 0.56F, NEAR_ROWS = 1.05F;     // from the middle, in cell heights
 static const float ON_COLUMNS = 0.5F, NEAR_COLUMNS = 0.9F; // past an end, in cell widths
 
@@ -50,10 +50,29 @@ static float geometry_loss(const view *seen, const float *cell, float *gradient)
     return loss;
 }
 
-float cr_box_loss(const cr_located *located, const synth_sample *page) {
+static float page_loss(const cr_located *located, int kind) {
+    enum { CELLS = CR_CELLS_ACROSS * CR_CELLS_DOWN };
     float votes[CR_PAGE_KINDS] = {0};
-    float loss = nn_class_loss(located->page_scores, CR_PAGE_KINDS, (int)page->kind,
-                               2.0F / (CR_CELLS_ACROSS * CR_CELLS_DOWN), votes);
+    float loss =
+        nn_class_loss(located->page_scores, CR_PAGE_KINDS, kind, PAGE_WEIGHT / CELLS, votes);
+    for (int cell = 0; cell < CELLS; cell++) {
+        for (int k = 0; k < CR_PAGE_KINDS; k++) {
+            located->gradient[cell * CR_LOCATOR_CHANNELS + CR_PAGE_VOTES + k] += votes[k];
+        }
+    }
+    return PAGE_WEIGHT * loss;
+}
+
+float cr_front_loss(const cr_located *located) {
+    int likeliest = 0;
+    for (int kind = 0; kind < CR_PAGE_UPSIDE_DOWN; kind++) {
+        likeliest = located->page_scores[kind] > located->page_scores[likeliest] ? kind : likeliest;
+    }
+    return page_loss(located, likeliest);
+}
+
+float cr_box_loss(const cr_located *located, const synth_sample *page) {
+    float loss = page_loss(located, (int)page->kind);
     for (int i = 0; i < CR_CELLS_ACROSS; i++) {
         for (int j = 0; j < CR_CELLS_DOWN; j++) {
             const float *cell = nn_tensor_at(&located->cells, i, j);
@@ -74,9 +93,6 @@ float cr_box_loss(const cr_located *located, const synth_sample *page) {
                 }
             }
             loss += nearest.line ? geometry_loss(&nearest, cell, gradient) : 0;
-            for (int kind = 0; kind < CR_PAGE_KINDS; kind++) {
-                gradient[CR_PAGE_VOTES + kind] += votes[kind];
-            }
         }
     }
     return loss;

@@ -7,7 +7,7 @@
 
 enum { PLAIN = NN_RECTIFY, RESIDUAL = NN_RECTIFY | NN_RESIDUAL };
 
-static const float FIRST_THRESHOLD = 0.999F;
+static const float FIRST_THRESHOLD = 0.99F;
 static const float RARE_LINE = -5, LIKELY_GAP = 2; // starting biases
 
 // clang-format off

@@ -4,7 +4,7 @@
 #include "pipeline/stages/alphabet.h"
 #include "pipeline/train/text_loss.h"
 
-static const float CLIPPED_SHARE = 0.03F;
+static const float CLIPPED_SHARE = 0.03F, CHIPPED_SHARE = 0.5F;
 
 cr_cut cr_jitter_cut(cr_cut cut, cr_random *random) {
     cr_frame *frame = &cut.frame;
@@ -18,9 +18,29 @@ cr_cut cr_jitter_cut(cr_cut cut, cr_random *random) {
     return cut;
 }
 
+// Bitonal scans break MICR characters apart and leave blots among them.
+static void chip(const nn_tensor *ink, cr_random *random) {
+    int chips = (int)(ink->width * cr_log_uniform(random, 0.01F, 0.2F));
+    for (int i = 0; i < chips; i++) {
+        bool blot = cr_chance(random, 0.15F);
+        float x = cr_uniform(random, 0, ink->width), y = cr_uniform(random, 0, ink->height);
+        float across = cr_uniform(random, 1, blot ? 2.5F : 4),
+              down = cr_uniform(random, 0.8F, 2.2F);
+        for (int u = cr_max((int)(x - across), 0); u < cr_minf(x + across, ink->width); u++) {
+            for (int v = cr_max((int)(y - down), 0); v < cr_minf(y + down, ink->height); v++) {
+                float cover = cr_clampf(3 - 3 * hypotf((u - x) / across, (v - y) / down), 0, 1);
+                *nn_tensor_at(ink, u, v) += cover * ((float)blot - *nn_tensor_at(ink, u, v));
+            }
+        }
+    }
+}
+
 static void learn_text(cr_pupil *pupil, const cr_strip *strip, const char *text,
                        const cr_extents *extents, bool micr) {
     const cr_model *model = pupil->model;
+    if (micr && cr_chance(&pupil->random, CHIPPED_SHARE)) {
+        chip(&strip->ink, &pupil->random);
+    }
     cr_line line;
     cr_recognize(micr ? &model->micr : &model->writing, strip->ink, INFINITY, true, &line,
                  &pupil->arena);
@@ -77,7 +97,7 @@ void cr_learn_generated_line(cr_pupil *pupil, const cr_image *image, const synth
 }
 
 // A crop's own framing already varies, so it takes half the jitter.
-static cr_cut jittered_crop_cut(const cr_image *crop, cr_pupil *pupil) {
+cr_cut cr_jittered_crop_cut(const cr_image *crop, cr_pupil *pupil) {
     cr_cut plain = cr_cut_of_crop(crop, &pupil->arena), cut = cr_jitter_cut(plain, &pupil->random);
     cut.frame.middle = (cut.frame.middle + plain.frame.middle) / 2;
     return cut;
@@ -99,13 +119,13 @@ void cr_learn_generated_crop(cr_pupil *pupil, const cr_image *image, const synth
         memcpy(crop.pixels + (y - top) * crop.width, image->pixels + y * image->width + left,
                crop.width);
     }
-    cr_cut cut = jittered_crop_cut(&crop, pupil);
+    cr_cut cut = cr_jittered_crop_cut(&crop, pupil);
     learn_placed_text(pupil, &crop, &cut, line, left, micr);
 }
 
 void cr_learn_scanned_crop(cr_pupil *pupil, const cr_image *crop, const char *text, bool micr) {
     const cr_recognizer *recognizer = micr ? &pupil->model->micr : &pupil->model->writing;
-    cr_cut cut = jittered_crop_cut(crop, pupil);
+    cr_cut cut = cr_jittered_crop_cut(crop, pupil);
     cr_image worn = synth_distress(crop, &pupil->random, &pupil->arena);
     if (!micr && cr_chance(&pupil->random, 0.4F)) { // as framed by its capitals on a check
         cut.frame.size *= 1.2F;

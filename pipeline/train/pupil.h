@@ -2,6 +2,7 @@
 #ifndef PIPELINE_TRAIN_PUPIL_H
 #define PIPELINE_TRAIN_PUPIL_H
 
+#include "pipeline/stages/locate.h"
 #include "pipeline/stages/model.h"
 
 typedef enum {
@@ -18,8 +19,13 @@ typedef struct {
     long lessons, unreachable; // labels that no path could yield
 } cr_tally;
 
-// Parts that an experiment holds still.
-enum { CR_FREEZE_LOCATOR = 1, CR_FREEZE_SEGMENTS = 2, CR_FREEZE_RECOGNIZER = 4 };
+// Parts that are held still. A frozen recognizer still learns from exact text.
+enum {
+    CR_FREEZE_LOCATOR = 1,
+    CR_FREEZE_SEGMENTS = 2,
+    CR_FREEZE_RECOGNIZER = 4,
+    CR_FREEZE_DECISION = 8
+};
 
 typedef struct {
     const cr_model *model;
@@ -40,6 +46,13 @@ static inline void cr_pupil_note(cr_pupil *pupil, cr_loss_kind kind, float loss,
     } else {
         pupil->tally.unreachable++;
     }
+}
+
+static inline void cr_pupil_teach_locator(cr_pupil *pupil, const cr_located *located) {
+    if (!(pupil->frozen & CR_FREEZE_LOCATOR)) {
+        cr_locate_backward(located, pupil->gradients, &pupil->arena);
+    }
+    pupil->work += CR_LOCATOR_WORK;
 }
 
 #endif

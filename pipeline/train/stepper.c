@@ -11,9 +11,12 @@
 #include <xmmintrin.h>
 #endif
 
-static const float MATRIX_MOMENTUM = 0.95F, MATRIX_DECAY = 0.03F, ADAM_MOMENTUM = 0.9F;
+static const float MATRIX_MOMENTUM = 0.95F, MATRIX_DECAY = 0.12F, ADAM_MOMENTUM = 0.9F;
 // Arc weights are counts of rare events: they move by plain steps, and drift back to as written.
 static const float GRAMMAR_RATE = 10, GRAMMAR_DECAY = 0.02F;
+
+// The nets have no normalization, and a bias at the full rate would drown their small signals.
+static const float BIAS_RATE = 0.3F;
 
 enum { MUON_LEAST_SIDE = 32 };
 
@@ -114,6 +117,7 @@ static nn_step step_for(const nn_parameter *parameter, float rate) {
         bool arcs = strstr(parameter->name, ".learned");
         return (nn_step){NN_SGD, (arcs ? GRAMMAR_RATE : 1) * rate, 0, arcs ? GRAMMAR_DECAY : 0, 0};
     }
+    rate *= strstr(parameter->name, ".bias") ? BIAS_RATE : 1;
     return (nn_step){NN_ADAM, rate, ADAM_MOMENTUM, parameter->rows > 1 ? MATRIX_DECAY : 0, 0};
 }
 
@@ -122,7 +126,9 @@ static void update(void *context, int index, int thread) {
     nn_parameter *parameter = &stepper->model->weights.parameters[stepper->order[index]];
     float *gradients = stepper->pupils[0].gradients;
     flush_denormals();
-    if (gather(stepper, parameter)) {
+    bool frozen =
+        parameter == stepper->model->decision && stepper->plan.frozen & CR_FREEZE_DECISION;
+    if (gather(stepper, parameter) && !frozen) {
         nn_step step = step_for(parameter, stepper->rate);
         step.number = ++stepper->updates[stepper->order[index]];
         nn_update(parameter, gradients, &stepper->moments, &step, &stepper->pupils[thread].arena);

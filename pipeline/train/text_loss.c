@@ -35,15 +35,15 @@ static target *aim(const cr_recognizer *recognizer, const char *text, int length
     return targets;
 }
 
-float cr_text_loss(const cr_line *line, const char *text, const cr_extents *extents, float scale,
-                   cr_arena *arena) {
+// An arc's input is its segment arc, and its output its place in the classes, or -1.
+static fst_graph paths_of(const cr_line *line, const char *text, const cr_extents *extents,
+                          cr_arena *arena) {
     const fst_graph *spans = &line->segments.lattice;
     int length = (int)strlen(text), states = length + 1, classes = line->classes.channels;
     const target *targets = aim(line->segments.recognizer, text, length, extents, arena);
     if (!targets || length >= spans->node_count) {
-        return INFINITY;
+        return (fst_graph){0};
     }
-    // An arc's input is its segment arc, and its output its place in the classes, or -1.
     fst_builder builder = {.arena = arena};
     bool *reached = CR_ZEROS(arena, bool, spans->node_count *states);
     reached[0] = true;
@@ -72,7 +72,24 @@ float cr_text_loss(const cr_line *line, const char *text, const cr_extents *exte
             fst_add_arc(&builder, arc);
         }
     }
-    fst_graph paths = fst_finish(&builder);
+    return fst_finish(&builder);
+}
+
+float cr_align_text(const cr_line *line, const char *text, fst_arc *spans, cr_arena *arena) {
+    fst_graph paths = paths_of(line, text, NULL, arena);
+    fst_sequence best = fst_viterbi(&paths, arena);
+    for (int i = 0; i < best.count; i++) {
+        const fst_arc *span = &line->segments.lattice.arcs[paths.arcs[best.items[i]].input];
+        if (span->input == CR_SPAN) {
+            *spans++ = *span;
+        }
+    }
+    return -best.score;
+}
+
+float cr_text_loss(const cr_line *line, const char *text, const cr_extents *extents, float scale,
+                   cr_arena *arena) {
+    fst_graph paths = paths_of(line, text, extents, arena);
     float *gradient = CR_ZEROS(arena, float, paths.arc_count);
     float score = fst_forward_backward(&paths, -scale, gradient, arena);
     for (int i = 0; line->gradient && i < paths.arc_count; i++) {

@@ -13,5 +13,7 @@ typedef struct {
 // gradient, if the text does not fit the line or its alphabet.
 float cr_text_loss(const cr_line *line, const char *text, const cr_extents *extents, float scale,
                    cr_arena *arena);
+// Gives each character's span on the best path that spells the text, and returns that path's loss.
+float cr_align_text(const cr_line *line, const char *text, fst_arc *spans, cr_arena *arena);
 
 #endif

@@ -1,0 +1,82 @@
+#include "pipeline/train/course.h"
+
+#include "pipeline/stages/spelling.h"
+#include "pipeline/train/box_loss.h"
+#include "pipeline/train/generated_lessons.h"
+#include "pipeline/train/line_lessons.h"
+#include "pipeline/train/value_lessons.h"
+
+static const float SPLICED_SHARE = 0.33F; // of lessons on lines of text
+
+// The check that the reader would give as this item, or the likeliest if it would give none.
+static cr_check *find_check(cr_pupil *pupil, const cr_loaded *loaded) {
+    cr_region regions[CR_MAX_REGIONS];
+    int proposed = cr_page_find(&loaded->image, &pupil->arena, regions), passed = 0;
+    cr_check *best = NULL;
+    for (int i = 0; i < proposed; i++) {
+        cr_check *check =
+            cr_check_locate(pupil->model, &loaded->image, &regions[i], true, &pupil->arena);
+        if (check->front > 0.5F && passed++ == loaded->check) {
+            return check;
+        }
+        best = !best || check->front > best->front ? check : best;
+    }
+    return loaded->check ? NULL : best;
+}
+
+static float learn_whole_check(cr_pupil *pupil, const cr_example *example,
+                               const cr_loaded *loaded) {
+    cr_check *check = find_check(pupil, loaded);
+    if (!check) {
+        return NAN;
+    }
+    cr_targets targets = {.is_signed = example->label.values[CR_LABEL_SIGNED], .doubted = true};
+    for (int kind = 0; kind <= CHECKREAD_MICR; kind++) {
+        targets.values[kind] = cr_example_label(example, (checkread_field_kind)kind);
+    }
+    cr_cut change = cr_jitter_cut(CR_UNCHANGED, &pupil->random);
+    change.frame.slope = 0; // what suits a short line would lose a long one
+    float loss = cr_learn_check(pupil, check, &targets, &change);
+    const char *amount = targets.values[CHECKREAD_WHOLE_CHECK];
+    if (amount && *amount) {
+        cr_front_loss(&check->located);
+    }
+    cr_pupil_teach_locator(pupil, &check->located);
+    return loss;
+}
+
+static float learn_crop(cr_pupil *pupil, const cr_example *example, const cr_loaded *loaded) {
+    const char *label = cr_example_label(example, loaded->field);
+    if (loaded->field == CHECKREAD_MICR || loaded->field == CHECKREAD_TEXT ||
+        loaded->field == CHECKREAD_PAYEE) { // the label is the exact text
+        const char *text = cr_to_alphabet(label, &pupil->arena);
+        cr_learn_scanned_crop(pupil, &loaded->image, text ? text : "",
+                              loaded->field == CHECKREAD_MICR);
+        return 0;
+    }
+    cr_cut cut = cr_jittered_crop_cut(&loaded->image, pupil);
+    cr_image worn = synth_distress(&loaded->image, &pupil->random, &pupil->arena);
+    return cr_learn_crop(pupil, &worn, &cut, loaded->field, *label ? label : CR_GARBAGE, true);
+}
+
+void cr_course_lesson(const void *context, cr_pupil *pupil) {
+    const cr_course *course = context;
+    if (!course->count || cr_chance(&pupil->random, course->generated)) {
+        (cr_chance(&pupil->random, course->global)
+             ? cr_learn_generated_values
+             : cr_learn_generated_parts)(pupil, course->assets);
+        return;
+    }
+    if (course->letters && cr_chance(&pupil->random, SPLICED_SHARE * course->letters->share)) {
+        cr_spliced line = cr_splice(course->letters, &pupil->random, &pupil->arena);
+        cr_learn_scanned_crop(pupil, &line.image, line.text, false);
+        return;
+    }
+    int index = cr_below(&pupil->random, course->count);
+    const cr_example *example = course->examples[index];
+    cr_loaded loaded;
+    if (!cr_example_load(example, &loaded, &pupil->arena, NULL) ||
+        isnan((loaded.field ? learn_crop : learn_whole_check)(pupil, example, &loaded))) {
+        course->suspect[index] = true;
+    }
+}
