@@ -20,12 +20,17 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 // What a crop shows around its line, in sizes.
 static const float CROP_REACH_ACROSS = 1.5F;
 static const float CROP_REACH_ALONG = 2;
+static const float LEAST_SIZE_PIXELS = 15; // of the digits of an amount or a date
+static const float RAISED_SIZES = 0.7F;    // what raised cents make a line's size count for
+static const float HIGHEST_DPI = 240;
+static const synth_frailty STURDY = {.size = 0.2F, .darkness = 1}; // in inches
 
 synth_assets *synth_assets_open(const synth_sources *sources, cr_error *error) {
     synth_assets *assets = calloc(1, sizeof *assets);
@@ -77,6 +82,40 @@ static void plan_check(synth_form *form, const synth_mix *mix, synth_sample *sam
     form_add_extras(form);
 }
 
+static bool holds_value(cr_line_kind kind) {
+    return kind == CR_LINE_COURTESY || kind == CR_LINE_LEGAL || kind == CR_LINE_LEGAL_SECOND ||
+           kind == CR_LINE_DATE;
+}
+
+// Lowers `writing`, whose size is in inches, to what `mark` can stand.
+static void heed(synth_frailty *writing, const form_mark *mark) {
+    float size = mark->size * (strchr(mark->phrase.text, '{') ? RAISED_SIZES : 1);
+    const synth_pen *pen = &mark->writer.pen;
+    float flow = mark->type == MARK_HAND ? pen->shade * (1 - pen->contrast / 2) : 1;
+    writing->size = cr_minf(writing->size, size);
+    writing->darkness = cr_minf(writing->darkness, mark->darkness * flow);
+}
+
+// Returns a resolution that is fine enough for `writing`, and turns its size into pixels.
+static float pick_dpi(synth_frailty *writing, cr_random *random) {
+    float dpi = cr_chance(random, 0.85F) ? cr_uniform(random, 140, 205)
+                                         : cr_uniform(random, 100, HIGHEST_DPI);
+    dpi = cr_clampf(LEAST_SIZE_PIXELS / writing->size, dpi, HIGHEST_DPI);
+    writing->size *= dpi;
+    return dpi;
+}
+
+// The paper's pattern fades as the pen does, or it would pass any threshold that the pen passes.
+static void lay_paper(cr_image *image, float dpi, synth_frailty writing, cr_random *random,
+                      cr_arena *arena) {
+    synth_paper(image, dpi, random, arena);
+    uint16_t kept = (uint16_t)(256 * cr_minf(0.15F + writing.darkness, 1));
+    uint8_t *pixels = image->pixels;
+    for (int i = 0, count = image->width * image->height; i < count; i++) {
+        pixels[i] = (uint8_t)(255 - ((uint16_t)((255 - pixels[i]) * kept) >> 8));
+    }
+}
+
 void synth_check(const synth_assets *assets, const synth_mix *mix, cr_random *random,
                  cr_arena *arena, synth_sample *sample) {
     synth_form *form = begin(assets, random, arena, sample);
@@ -89,10 +128,15 @@ void synth_check(const synth_assets *assets, const synth_mix *mix, cr_random *ra
         sample->kind = CR_PAGE_NO_CHECK;
         form_lay_out_no_check(form);
     }
-    float dpi =
-        cr_chance(random, 0.85F) ? cr_uniform(random, 130, 200) : cr_uniform(random, 100, 240);
+    synth_frailty writing = STURDY;
+    for (int i = 0; i < form->mark_count; i++) {
+        if (form->marks[i].labelled && holds_value(form->marks[i].kind)) {
+            heed(&writing, &form->marks[i]);
+        }
+    }
+    float dpi = pick_dpi(&writing, random);
     sample->image = cr_image_new(arena, (int)(form->width * dpi), (int)(form->height * dpi), 255);
-    synth_paper(&sample->image, dpi, random, arena);
+    lay_paper(&sample->image, dpi, writing, random, arena);
     form_canvas canvas = {form, sample, arena, dpi, 0, 0};
     for (int i = 0; i < form->mark_count; i++) {
         form_draw(&canvas, &form->marks[i]);
@@ -100,7 +144,7 @@ void synth_check(const synth_assets *assets, const synth_mix *mix, cr_random *ra
     if (cr_chance(random, 0.5F)) {
         synth_pose(sample, random, arena);
     }
-    synth_scan(&sample->image, dpi, random, arena);
+    synth_scan(&sample->image, dpi, writing, random, arena);
 }
 
 static form_mark *find_field(synth_form *form, cr_line_kind kind) {
@@ -179,8 +223,9 @@ void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *ran
                 cr_arena *arena, synth_sample *sample) {
     synth_form *form = begin(assets, random, arena, sample);
     form_mark *field = plan_crop(form, kind, sample);
-    float dpi =
-        cr_chance(random, 0.8F) ? cr_uniform(random, 130, 205) : cr_uniform(random, 100, 240);
+    synth_frailty writing = STURDY;
+    heed(&writing, field);
+    float dpi = pick_dpi(&writing, random);
     form_canvas canvas = {form, sample, arena, dpi, 0, 0};
     form_inked inked;
     form_ink(&canvas, field, &inked);
@@ -190,7 +235,7 @@ void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *ran
     canvas.left = inked.x + (int)floorf(frame->left - CROP_REACH_ALONG * frame->size);
     canvas.top = inked.y + (int)floorf(frame->middle - reach);
     sample->image = cr_image_new(arena, (int)length + 2, (int)(2 * reach) + 2, 255);
-    synth_paper(&sample->image, dpi, random, arena);
+    lay_paper(&sample->image, dpi, writing, random, arena);
     // A neighbour's handwriting costs as much as the line itself, and seldom reaches it.
     bool with_neighbours = cr_chance(random, 0.5F);
     for (int i = 0; i < form->mark_count; i++) {
@@ -202,5 +247,5 @@ void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *ran
             form_draw(&canvas, mark);
         }
     }
-    synth_scan(&sample->image, dpi, random, arena);
+    synth_scan(&sample->image, dpi, writing, random, arena);
 }

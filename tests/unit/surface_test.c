@@ -229,7 +229,7 @@ START_TEST(scans_leave_writing_in_place_and_legible) {
 
         synth_paper(&page, 180, &random, &arena);
         write_strokes(&page, 0.65F);
-        synth_scan(&page, 180, &random, &arena);
+        synth_scan(&page, 180, (synth_frailty){28, 1}, &random, &arena);
         lost += stroke_contrast(&page, 1) < 0.2F;
         int greys = 0;
         for (int i = 0; i < 320 * 50; i++) {
@@ -252,7 +252,7 @@ START_TEST(threshold_keeps_a_faint_pen_beside_black_print) {
         cr_image page = cr_image_new(&arena, 320, 100, 210);
         write_strokes(&page, 0.42F);
         synth_rule(&page, (cr_point){0, 70}, (cr_point){320, 70}, 3, 1);
-        synth_threshold(&page, 200, &random, &arena);
+        synth_threshold(&page, 200, (synth_frailty){28, 1}, &random, &arena);
         ck_assert_float_gt(stroke_contrast(&page, 1), 0.7F);
     }
     cr_arena_free(&arena);
@@ -269,7 +269,7 @@ static cr_image any_page(int seed, cr_arena *arena) {
     synth_paper(&page, dpi, &random, arena);
     synth_emblem(&page, corner, opposite, &random, arena);
     synth_border(&page, corner, opposite, dpi, &random, arena);
-    synth_scan(&page, dpi, &random, arena);
+    synth_scan(&page, dpi, (synth_frailty){28, 1}, &random, arena);
     return synth_distress(&page, &random, arena);
 }
 

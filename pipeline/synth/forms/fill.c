@@ -48,9 +48,9 @@ static filler pick_filler(synth_form *form) {
     f.face = synth_typeface_pick(form->assets->fonts, true, form->random);
     f.size = form->voice.typed
                  ? form_between(form, 0.08F, form->business ? 0.125F : 0.16F)
-                 : 0.085F + form_between(form, 0, 0.08F) + form_between(form, 0, 0.06F);
+                 : 0.105F + form_between(form, 0, 0.065F) + form_between(form, 0, 0.06F);
     f.darkness =
-        form_chance(form, 0.75F) ? form_between(form, 0.7F, 1) : form_between(form, 0.42F, 0.75F);
+        form_chance(form, 0.75F) ? form_between(form, 0.7F, 1) : form_between(form, 0.52F, 0.75F);
     f.lift =
         form_chance(form, 0.75F) ? form_between(form, 0, 0.05F) : form_between(form, 0.03F, 0.11F);
     f.slope = form->voice.typed ? 0 : -0.003F + 0.007F * cr_normal(form->random);
@@ -79,7 +79,7 @@ static form_mark *write_in(const filler *f, cr_line_kind kind, synth_phrase phra
         slot->right + (!typed && form_chance(form, 0.25F) ? form_between(form, 0, 0.3F) : 0);
     right = cr_minf(right, form->width - 0.06F);
     size = cr_minf(size, (right - left) / (NARROW_CHARACTER * visible_length(&phrase)));
-    size = cr_clampf(size, 0.08F, cr_minf(0.26F, 0.85F * slot->headroom));
+    size = cr_clampf(size, typed ? 0.08F : 0.1F, cr_minf(0.26F, 0.85F * slot->headroom));
     float lift = cr_minf(f->lift + 0.013F * cr_normal(form->random), slot->headroom - size);
     form_mark *mark = form_text(form, phrase, left, right, slot->baseline - lift, size);
     mark->type = typed ? MARK_PRINT : MARK_HAND;
@@ -145,7 +145,7 @@ static void fill_figures(const filler *f, int64_t cents, synth_sample *sample) {
     form_mark *mark = write_in(f, CR_LINE_COURTESY, phrase, form_between(form, 0.95F, 1.2F));
     const form_slot *slot = &form->slots[CR_LINE_COURTESY];
     form_loosen(form, mark);
-    mark->left += 0.035F; // the figures may touch the currency sign, but not hide in it
+    mark->left += 0.06F; // the figures may touch the currency sign, but not hide in it
     if (form_chance(form, form->voice.locale == CR_PAGE_INDIA ? 0.8F : 0.4F)) {
         mark->bottom =
             slot->baseline - (slot->headroom - mark->size) * form_between(form, 0.1F, 0.6F);

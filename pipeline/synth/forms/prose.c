@@ -89,11 +89,11 @@ static void add_token(synth_phrase *phrase, const synth_lexicon *lexicon, cr_ran
         break;
     }
     case 4:
-        phrase_expand(phrase, "[&;+;=;-;*;@;%A.]", random);
+        phrase_expand(phrase, "[&;+;=;-;*;%A.]", random);
         return;
     default:
         add_word(phrase, lexicon, random);
-        phrase_expand(phrase, "[-;-;';/;@]", random);
+        phrase_expand(phrase, "[-;-;';/]", random);
         add_word(phrase, lexicon, random);
     }
     static const char STOPS[] = ",,,,,....:;?!";

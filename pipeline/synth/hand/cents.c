@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+static const float THICKEST_RADIUS = 0.075F; // of a small digit's height; more fills its loops
+
 typedef enum { UNLABELLED, LABELLED, LABELLED_RAISED } labelling;
 
 static hand_span put_small(hand_draft *draft, const char *text, int count, hand_slot slot,
@@ -16,6 +18,9 @@ static hand_span put_small(hand_draft *draft, const char *text, int count, hand_
     synth_writer plain = *draft->writer; // no stroke runs in from the baseline
     const synth_writer *writer = draft->writer;
     plain.tails = 0;
+    plain.digit_width = cr_maxf(plain.digit_width, 1);
+    float radius = draft->radius;
+    draft->radius = cr_minf(radius, THICKEST_RADIUS * slot.scale);
     draft->writer = &plain;
     hand_span all = {draft->x, draft->x};
     for (int i = 0; i < count; i++) {
@@ -27,7 +32,8 @@ static hand_span put_small(hand_draft *draft, const char *text, int count, hand_
         own.scale *= 1 + hand_slip(draft, 0.07F);
         own.scale *= hand_is_small(code) ? 0.85F / writer->x_height : 1;
         own.base += hand_slip(draft, 0.03F) + 0.03F * writer->sloppiness * (float)i;
-        own.gap = i ? 0.4F * slot.scale * cr_minf(writer->digit_gap, 0.3F) + hand_slip(draft, 0.02F)
+        own.gap = i ? 0.4F * slot.scale * cr_clampf(writer->digit_gap, 0.12F, 0.3F) +
+                          hand_slip(draft, 0.02F)
                     : slot.gap;
         own.joining = code == '0' && i && text[i - 1] == '0' ? 1.5F * writer->zero_joining : 0;
         hand_span span = hand_put_glyph(draft, code, own);
@@ -39,6 +45,7 @@ static hand_span put_small(hand_draft *draft, const char *text, int count, hand_
     }
     hand_lift_pen(draft);
     draft->writer = writer;
+    draft->radius = radius;
     return all;
 }
 
@@ -76,7 +83,7 @@ static void put_denominator(hand_draft *draft, const char *text, int count, hand
 static void put_diagonal(hand_draft *draft, const char *text, int count, hand_slot slot,
                          cr_random *habit) {
     float lean = cr_log_uniform(habit, 0.2F, 1.2F);
-    float tuck = lean * cr_uniform(habit, 0, 0.35F); // both numbers sit in the slash's shadow
+    float tuck = lean * cr_uniform(habit, 0, 0.25F); // both numbers sit in the slash's shadow
     float left = draft->x + 0.05F - tuck;
     hand_put_bar(draft, (cr_point){left + lean, slot.base + slot.scale + 0.05F},
                  (cr_point){left, cr_uniform(habit, -0.3F, 0)});
@@ -100,15 +107,15 @@ const char *hand_put_cents(hand_draft *draft, const char *text) {
     int bottom_count = (int)strcspn(bottom, "}");
     bool stacked = divider == '|' && bottom_count > 0;
 
-    hand_slot slot = {.scale = cr_uniform(&habit, 0.42F, 0.72F), .flatten = 1};
+    hand_slot slot = {.scale = cr_uniform(&habit, 0.48F, 0.74F), .flatten = 1};
     slot.base = cr_maxf(0.36F, cr_uniform(&habit, 0.95F, stacked ? 1.35F : 1.25F) - slot.scale);
-    slot.gap = cr_uniform(&habit, 0.05F, 0.3F);
+    slot.gap = cr_uniform(&habit, 0.1F, 0.32F);
     hand_lift_pen(draft);
     hand_span span = put_small(draft, top, top_count, slot, LABELLED_RAISED);
     if (divider == '/') {
         put_diagonal(draft, bottom, bottom_count, slot, &habit);
     } else if (divider == '|') {
-        float level = slot.base - cr_uniform(&habit, 0.02F, 0.16F) - draft->radius;
+        float level = slot.base - cr_uniform(&habit, 0.05F, 0.17F) - draft->radius;
         float rise = draft->writer->sloppiness * cr_uniform(&habit, -0.04F, 0.16F);
         float right = span.right + cr_uniform(&habit, 0, 0.3F);
         hand_put_bar(draft, (cr_point){span.left - cr_uniform(&habit, -0.03F, 0.15F), level - rise},

@@ -70,6 +70,7 @@ static void shape_digit(hand_draft *draft, int code, hand_slot *slot) {
         slot->scale += tail;
         slot->base -= tail;
     }
+    slot->gap = cr_maxf(slot->gap, -0.02F); // digits touch, but do not pile up
     if (code == '1' || draft->last == '1') {
         slot->gap = cr_maxf(slot->gap, 0.04F) + 0.04F; // a 1 that touches is lost
     }
@@ -100,7 +101,7 @@ static void shape_sign(hand_draft *draft, int code, int next, hand_slot *slot) {
     const synth_writer *writer = draft->writer;
     cr_random habit = hand_habit(writer, HAND_TOPIC_SIGNS + code);
     bool american = writer->school == SYNTH_HAND_AMERICAN;
-    slot->gap = cr_maxf(slot->gap, 0.05F);
+    slot->gap = cr_maxf(slot->gap, code == '.' ? 0.1F : 0.05F);
     if (code == ',') {
         float tallest =
             hand_is_digit(draft->last) && cr_chance(&habit, american ? 0.1F : 0.35F) ? 2.9F : 1.5F;
@@ -119,7 +120,8 @@ static void shape_sign(hand_draft *draft, int code, int next, hand_slot *slot) {
         slot->scale *= cr_log_uniform(&habit, 0.95F, ends ? 2.6F : 1.5F);
         slot->widen = cr_uniform(&habit, 1 / slot->scale, 1.1F) - 1;
         slot->base -= (slot->scale - 1) * cr_uniform(&habit, 0.35F, 0.75F);
-        slot->gap += cr_uniform(&habit, -0.12F * slot->scale, ends ? 0.35F : 0.05F);
+        slot->gap += ends ? cr_uniform(&habit, -0.08F * slot->scale, 0.35F)
+                          : cr_uniform(&habit, -0.04F, 0.12F);
     } else if (code == '-' || code == '=') {
         bool ends = !hand_is_digit(next) && !hand_is_letter(next);
         slot->widen = cr_log_uniform(&habit, 0.6F, !ends ? 1.3F : code == '-' ? 4 : 1.8F) - 1;
@@ -161,7 +163,7 @@ static void put_character(hand_draft *draft, const char *text, int position, flo
                       .base = draft->word_bounce + draft->bounce - own_size / 4,
                       .flatten = 1};
     slot.gap = writer->digit_gap * (1 + hand_slip(draft, 0.35F)) + hand_slip(draft, 0.04F);
-    slot.gap -= draft->last == '/' ? 0.06F : 0;
+    slot.gap = draft->last == '/' ? cr_maxf(slot.gap - 0.06F, 0.03F) : slot.gap;
     if (hand_is_digit(code)) {
         shape_digit(draft, code, &slot);
     } else if (hand_is_letter(code)) {
@@ -173,7 +175,7 @@ static void put_character(hand_draft *draft, const char *text, int position, flo
         shape_sign(draft, code, text[1], &slot);
     }
     if (draft->last == ',' || draft->last == '.') {
-        slot.gap = cr_maxf(slot.gap, 0.02F) * cr_uniform(draft->random, 0.5F, 1.3F);
+        slot.gap = cr_maxf(slot.gap, 0.1F) * cr_uniform(draft->random, 0.5F, 1.3F);
     }
     if (pitch > 0) {
         slot.cell = pitch;

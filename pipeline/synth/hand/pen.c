@@ -16,7 +16,7 @@
 enum { LANES = 8 }; // pixels of a row that are inked at once
 
 static const float STEP_PIXELS = 2.8F;
-static const float MIN_RADIUS_PIXELS = 0.5F;
+static const float MIN_RADIUS_PIXELS = 0.62F;
 static const float TAPER_SIZES = 0.3F;
 static const float DRIFT_SIZES = 0.6F; // the length over which pressure changes
 
@@ -31,7 +31,7 @@ synth_pen hand_pen_pick(cr_random *random) {
         pen.skips = cr_chance(random, 0.2F) ? cr_uniform(random, 0.05F, 0.4F) : 0;
     } else { // gel or fountain pen, and felt tip
         pen.width =
-            kind < 0.92F ? cr_uniform(random, 0.06F, 0.12F) : cr_uniform(random, 0.11F, 0.18F);
+            kind < 0.92F ? cr_uniform(random, 0.06F, 0.12F) : cr_uniform(random, 0.11F, 0.15F);
         pen.pressure = cr_uniform(random, 0.03F, 0.25F);
         pen.taper = cr_uniform(random, 0, 0.5F);
     }

@@ -13,8 +13,9 @@
 
 enum { KNOTS = 3 };
 
-static const float HABIT_WARP = 0.1F;       // the most that a knot moves, as a share of the glyph
-static const float NARROWEST_DIGIT = 0.38F; // any narrower and it reads as a 1
+static const float HABIT_WARP = 0.1F; // the most that a knot moves, as a share of the glyph
+static const float LEAST_POINT_RADIUS = 0.065F; // in sizes; a smaller point is lost in a scan
+static const float NARROWEST_DIGIT = 0.38F;     // any narrower and it reads as a 1
 static const float CHANCE_WARP = 0.095F;
 
 static const synth_face *choose_face(const hand_draft *draft, int code, cr_random *choice) {
@@ -194,8 +195,10 @@ hand_span hand_put_glyph(hand_draft *draft, int code, hand_slot slot) {
             hand_is_small(code) ? small_letter_height(writer, point->y, slot.flatten) : point->y;
         point->x = left + width * (point->x - span.left);
         point->y = slot.base + slot.scale * y;
-        point->radius = draft->radius * (code == '.' ? 1.4F : 1) +
-                        (writer->typeset ? slot.scale * cr_maxf(point->radius, 0.02F) : 0);
+        point->radius =
+            (code == '.' && !writer->typeset ? cr_maxf(1.4F * draft->radius, LEAST_POINT_RADIUS)
+                                             : draft->radius) +
+            (writer->typeset ? slot.scale * cr_maxf(point->radius, 0.02F) : 0);
         point->shade = draft->shade;
         radius += point->radius / (float)glyph->count;
     }

@@ -17,7 +17,7 @@
 
 enum { MIN_COVER_PIXELS = 8 };
 
-static const float NARROWEST = 0.62F; // past this a line is made smaller instead
+static const float NARROWEST = 0.7F; // past this a line is made smaller instead
 static const float MIN_SPAN_SIZES = 0.04F;
 static const float MIN_RULE_SIZES = 0.5F;
 static const float FREE_RULE_SIZES = 4;    // where the width has no limit

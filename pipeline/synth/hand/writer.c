@@ -76,7 +76,7 @@ static void pick_proportions(synth_writer *writer, cr_random *random) {
     }
     writer->ascender = pick_scale(random, 0.8F, 1.3F);
     writer->descender = pick_scale(random, 0.3F, 0.8F);
-    writer->digit_gap = cr_chance(random, 0.2F) ? cr_uniform(random, -0.06F, 0.06F)
+    writer->digit_gap = cr_chance(random, 0.2F) ? cr_uniform(random, -0.02F, 0.06F)
                                                 : pick_scale(random, 0.04F, 0.55F);
     writer->letter_gap = pick_scale(random, 0.04F, joined_up ? 0.4F : 0.28F);
     writer->word_gap = pick_scale(random, 0.3F, 1.6F);

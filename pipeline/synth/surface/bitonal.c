@@ -11,6 +11,8 @@ static const float CELL_INCHES = 0.09F;
 static const float INK_SHARE = 0.72F;  // a cell with a pixel below this share of paper holds ink
 static const float SOLID_SHARE = 0.3F; // of the page's paper; anything darker is always black
 static const float HIGHEST_SHARE = 0.9F;
+static const float LIGHT_STROKE = 0.55F; // of a pen's darkness, where it is pressed least
+static const float STURDY_PIXELS = 28;   // dark digits of this size stand the densest dots
 
 typedef struct {
     int cell, columns, rows;
@@ -141,16 +143,19 @@ CR_VECTORIZED static void cut_row(uint8_t *restrict pixels, int width, cut rule,
     }
 }
 
-void synth_threshold(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
+void synth_threshold(cr_image *page, float dpi, synth_frailty writing, cr_random *random,
+                     cr_arena *arena) {
     enum { HALFTONE, SPECKLE, CLEAN, KINDS = CLEAN + 3 };
     cr_arena_mark mark = cr_arena_here(arena);
     int width = page->width;
     survey grid = survey_page(page, dpi, arena);
     int kind = cr_below(random, KINDS);
-    float faint = cr_maxf(faint_stroke_share(&grid), 0.45F);
+    float faint = cr_maxf(faint_stroke_share(&grid), 1 - LIGHT_STROKE * writing.darkness);
+    float sturdiness = cr_minf(writing.darkness * writing.size / STURDY_PIXELS, 1);
     // Strokes that are both fattened and set in dots run together.
     float fatness =
         kind == HALFTONE ? cr_uniform(random, 0.25F, 0.55F) : cr_uniform(random, 0.2F, 0.78F);
+    fatness *= cr_minf(writing.size / STURDY_PIXELS, 1);
     cut rule = {.share = faint + (HIGHEST_SHARE - faint) * fatness};
     rule.solid = SOLID_SHARE * level_paper(&grid, cr_chance(random, 0.4F), rule.share);
     const float *paper = widen_paper(&grid, width, arena);
@@ -170,8 +175,9 @@ void synth_threshold(cr_image *page, float dpi, cr_random *random, cr_arena *are
     if (kind < CLEAN) {
         // Marks turn the paper black from `onset` up, and only fatten strokes a little below it.
         const float ramp = 0.14F;
-        float onset = kind == HALFTONE ? cr_uniform(random, 0.66F, 0.98F)
-                                       : 1.12F - cr_log_uniform(random, 0.06F, 0.45F);
+        float onset = kind == HALFTONE
+                          ? cr_uniform(random, 0.92F - 0.26F * sturdiness, 0.98F)
+                          : 1.12F - cr_log_uniform(random, 0.06F, 0.2F + 0.25F * sturdiness);
         rule.mark_level = onset - ramp;
         rule.mark_gain = (1 - rule.share) / ramp;
     }

@@ -4,8 +4,10 @@
 
 #include "base/random.h"
 #include "pipeline/image/image.h"
+#include "pipeline/synth/surface/scanner.h"
 
 // Leaves only 0 and 255. Strokes thin, break or fatten, and the paper may turn to speckle or dots.
-void synth_threshold(cr_image *page, float dpi, cr_random *random, cr_arena *arena);
+void synth_threshold(cr_image *page, float dpi, synth_frailty writing, cr_random *random,
+                     cr_arena *arena);
 
 #endif

@@ -86,7 +86,9 @@ cr_image synth_distress(const cr_image *line, cr_random *random, cr_arena *arena
             rule_under(&page, dpi, random);
         }
         synth_lay_ink(&page, &cover, 0, 0, cr_uniform(random, 0.7F, 1));
-        synth_scan(&page, dpi, random, arena);
+        // Real ink comes in any size and shade, so it is taken to be modest in both.
+        synth_scan(&page, dpi, (synth_frailty){.size = 0.13F * dpi, .darkness = 0.7F}, random,
+                   arena);
     }
     cr_arena_rewind(arena, mark);
     return page;

@@ -8,7 +8,8 @@
 #include "pipeline/synth/surface/texture.h"
 
 static const float CLEAN_SHARE = 0.15F, BITONAL_SHARE = 0.4F;
-static const float LOWEST_DPI = 80; // below this, writing is past reading
+static const float LEAST_SIZE_PIXELS = 13; // below this, digits are past reading
+static const float MOST_BLUR_SIZES = 0.045F;
 static const float CHECK_INCHES = 6;
 
 static cr_point anywhere(const cr_image *page, cr_random *random) {
@@ -172,9 +173,16 @@ static void add_noise(cr_image *page, float greys, cr_random *random, cr_arena *
     }
 }
 
-static void capture_grey(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
+static void defocus(cr_image *page, float most_pixels, synth_frailty writing, cr_random *random,
+                    cr_arena *arena) {
+    float most = cr_clampf(MOST_BLUR_SIZES * writing.size, 0.45F, most_pixels);
+    synth_blur(page, cr_uniform(random, 0.35F, most), arena);
+}
+
+static void capture_grey(cr_image *page, synth_frailty writing, cr_random *random,
+                         cr_arena *arena) {
     if (cr_chance(random, 0.75F)) {
-        synth_blur(page, cr_uniform(random, 0.35F, cr_clampf(dpi / 155, 0.5F, 1.4F)), arena);
+        defocus(page, 1.4F, writing, random, arena);
     }
     if (cr_chance(random, 0.8F)) {
         add_noise(page, cr_log_uniform(random, 2.5F, 16), random, arena);
@@ -184,15 +192,17 @@ static void capture_grey(cr_image *page, float dpi, cr_random *random, cr_arena 
         synth_sharpen(page, sigma, cr_uniform(random, 0.4F, 1.6F), arena);
     }
     if (cr_chance(random, 0.45F)) {
-        synth_compress(page, cr_log_uniform(random, 3, cr_clampf(dpi / 9, 8, 22)));
+        synth_compress(
+            page, cr_log_uniform(random, 3, cr_clampf(writing.size * writing.darkness, 8, 22)));
     }
 }
 
-static void capture_bitonal(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
+static void capture_bitonal(cr_image *page, float dpi, synth_frailty writing, cr_random *random,
+                            cr_arena *arena) {
     if (cr_chance(random, 0.7F)) {
-        synth_blur(page, cr_uniform(random, 0.35F, cr_clampf(dpi / 200, 0.45F, 1.1F)), arena);
+        defocus(page, writing.darkness, writing, random, arena);
     }
-    synth_threshold(page, dpi, random, arena);
+    synth_threshold(page, dpi, writing, random, arena);
 }
 
 // The whole of `image` at another size.
@@ -204,7 +214,8 @@ static cr_image rescale(const cr_image *image, int width, int height, cr_arena *
     return synth_warp(image, to_image, width, height, 255, arena);
 }
 
-void synth_scan(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
+void synth_scan(cr_image *page, float dpi, synth_frailty writing, cr_random *random,
+                cr_arena *arena) {
     float pick = cr_uniform(random, 0, 1);
     if (pick < CLEAN_SHARE) {
         if (cr_chance(random, 0.5F)) {
@@ -218,24 +229,26 @@ void synth_scan(cr_image *page, float dpi, cr_random *random, cr_arena *arena) {
     if (!bitonal) {
         light(page, dpi, random, arena);
     }
-    float lowest = cr_maxf(LOWEST_DPI / dpi, 0.45F);
+    float lowest = cr_maxf(LEAST_SIZE_PIXELS / writing.size, bitonal ? 0.65F : 0.45F);
     if (lowest < 0.8F && cr_chance(random, 0.14F)) {
         float scale = cr_uniform(random, lowest, 0.8F);
         synth_blur(page, 0.35F / scale, arena);
         cr_image small =
             rescale(page, 1 + (int)(page->width * scale), 1 + (int)(page->height * scale), arena);
+        writing.size *= 0.7F * scale;
+        writing.darkness *= sqrtf(scale);
         if (!bitonal) {
-            capture_grey(&small, 0.6F * dpi * scale, random, arena);
+            capture_grey(&small, writing, random, arena);
         }
         memcpy(page->pixels, rescale(&small, page->width, page->height, arena).pixels,
                (size_t)page->width * (size_t)page->height);
         if (bitonal) {
-            synth_threshold(page, dpi, random, arena);
+            synth_threshold(page, dpi, writing, random, arena);
         }
     } else if (bitonal) {
-        capture_bitonal(page, dpi, random, arena);
+        capture_bitonal(page, dpi, writing, random, arena);
     } else {
-        capture_grey(page, dpi, random, arena);
+        capture_grey(page, writing, random, arena);
     }
     cr_arena_rewind(arena, mark);
 }
