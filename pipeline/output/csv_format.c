@@ -60,7 +60,7 @@ static void write_confidence(FILE *out, bool known, double confidence) {
 }
 
 static void write_money(FILE *out, bool known, int64_t cents) {
-    cr_money money = known ? cr_money_plain(cents) : (cr_money){""};
+    cr_money_text money = known ? cr_money_plain(cents) : (cr_money_text){""};
     fprintf(out, ",%s", money.text);
 }
 

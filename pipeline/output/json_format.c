@@ -33,7 +33,7 @@ json_t *cr_json_box(checkread_box box) {
 }
 
 json_t *cr_json_amount(checkread_amount amount) {
-    cr_money value = cr_money_plain(amount.cents);
+    cr_money_text value = cr_money_plain(amount.cents);
     return json_pack("{ss sf}", "value", value.text, "confidence",
                      cr_shown_confidence(amount.confidence));
 }
@@ -89,7 +89,7 @@ static json_t *signature_json(const checkread_item *item) {
 }
 
 static json_t *record_json(const checkread_record *record) {
-    cr_money amount = record->cents >= 0 ? cr_money_plain(record->cents) : (cr_money){""};
+    cr_money_text amount = record->cents >= 0 ? cr_money_plain(record->cents) : (cr_money_text){""};
     return json_pack("{so so so}", "amount", cr_json_text(amount.text), "micr",
                      cr_json_text(record->micr), "sequence", cr_json_text(record->sequence));
 }

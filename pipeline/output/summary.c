@@ -36,7 +36,7 @@ void cr_summary_write(FILE *out, const cr_summary *summary) {
     for (int locale = 0; locale < CR_COUNT(summary->accepted); locale++) {
         int64_t checks = summary->accepted[locale].checks;
         if (checks) {
-            cr_money total = cr_money_grouped(summary->accepted[locale].cents, locale);
+            cr_money_text total = cr_money_grouped(summary->accepted[locale].cents, locale);
             fprintf(out, "Accepted total: %s%s%s in %" PRId64 " check%s\n", total.text,
                     locale ? " " : "", cr_currency(locale), checks, plural(checks));
         }

@@ -36,7 +36,7 @@ static void write_amount(FILE *out, const checkread_item *item) {
         fprintf(out, " %*s %*s", AMOUNT_WIDTH, "-", CURRENCY_WIDTH, "");
         return;
     }
-    cr_money amount = cr_money_grouped(item->amounts[0].cents, item->locale);
+    cr_money_text amount = cr_money_grouped(item->amounts[0].cents, item->locale);
     fprintf(out, " %*s%c%*s", AMOUNT_WIDTH, amount.text,
             item->decision == CHECKREAD_ACCEPT ? ' ' : '?', CURRENCY_WIDTH,
             cr_currency(item->locale));
@@ -57,7 +57,7 @@ static void write_remarks(FILE *out, const checkread_item *item) {
                 item->fields[CHECKREAD_LEGAL].value);
     }
     if (item->flags & CHECKREAD_FLAG_RECORD_AMOUNT_DIFFERS) {
-        cr_money recorded = cr_money_plain(item->record.cents);
+        cr_money_text recorded = cr_money_plain(item->record.cents);
         fprintf(out, " (record %s)", recorded.text);
     }
     if (item->flags) {

@@ -5,15 +5,15 @@
 #include <string.h>
 #include <utf8proc.h>
 
-cr_money cr_money_plain(int64_t cents) {
-    cr_money money;
+cr_money_text cr_money_plain(int64_t cents) {
+    cr_money_text money;
     snprintf(money.text, sizeof money.text, "%" PRId64 ".%02d", cents / 100, (int)(cents % 100));
     return money;
 }
 
-cr_money cr_money_grouped(int64_t cents, checkread_locale locale) {
-    cr_money plain = cr_money_plain(cents);
-    cr_money money = {0};
+cr_money_text cr_money_grouped(int64_t cents, checkread_locale locale) {
+    cr_money_text plain = cr_money_plain(cents);
+    cr_money_text money = {0};
     char *out = money.text;
     int group = locale == CHECKREAD_LOCALE_IN ? 2 : 3;
     int digits_left = (int)strcspn(plain.text, ".");

@@ -8,12 +8,12 @@
 
 typedef struct {
     char text[40];
-} cr_money;
+} cr_money_text;
 
 // "1234.56". `cents` is not negative.
-cr_money cr_money_plain(int64_t cents);
+cr_money_text cr_money_plain(int64_t cents);
 // "1,234.56", or in India "2,70,000.00".
-cr_money cr_money_grouped(int64_t cents, checkread_locale locale);
+cr_money_text cr_money_grouped(int64_t cents, checkread_locale locale);
 // "USD", or "" where the locale is unknown.
 const char *cr_currency(checkread_locale locale);
 

@@ -25,9 +25,9 @@ static const char *write_item(const cr_writer *writer, const char *source,
 }
 
 START_TEST(money_is_grouped_as_its_country_does) {
-    cr_money money[] = {cr_money_plain(5), cr_money_grouped(99999, CHECKREAD_LOCALE_US),
-                        cr_money_grouped(123456789, CHECKREAD_LOCALE_US),
-                        cr_money_grouped(1270000000, CHECKREAD_LOCALE_IN)};
+    cr_money_text money[] = {cr_money_plain(5), cr_money_grouped(99999, CHECKREAD_LOCALE_US),
+                             cr_money_grouped(123456789, CHECKREAD_LOCALE_US),
+                             cr_money_grouped(1270000000, CHECKREAD_LOCALE_IN)};
     ck_assert_str_eq(money[0].text, "0.05");
     ck_assert_str_eq(money[1].text, "999.99");
     ck_assert_str_eq(money[2].text, "1,234,567.89");
