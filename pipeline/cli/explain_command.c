@@ -1,0 +1,127 @@
+#include "base/common.h"
+#include "pipeline/cli/arguments.h"
+#include "pipeline/cli/commands.h"
+#include "pipeline/cli/inspection.h"
+#include "pipeline/input/source.h"
+#include "pipeline/output/explain_page.h"
+#include "pipeline/stages/reader.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+static const char HELP[] =
+    "Usage: checkread explain IMAGE --output FILE.html [OPTION...]\n"
+    "Writes one page that shows how a check was read: the candidate boxes, the characters\n"
+    "found in each, the best readings with their scores, and the decision.\n"
+    "\n"
+    "  -o, --output FILE.html  the page to write\n"
+    "  --item N                which item of the file, as reading numbers them (default 1)\n"
+    "\n"
+    "These work as in reading: --model FILE, --locale NAME, --payees FILE,\n"
+    "--min-confidence P, --field NAME, --grammar FILE.\n";
+
+static const struct option OPTIONS[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"item", required_argument, NULL, 'i'},
+    {"field", required_argument, NULL, 'F'},
+    {"grammar", required_argument, NULL, 'g'},
+    CLI_READER_OPTIONS,
+    {0},
+};
+
+typedef struct {
+    cr_reader *reader;
+    int wanted; // the item's number
+    cr_scan scan;
+    cr_explanation explanation;
+    cr_arena arena;
+} inquiry;
+
+// Returns how many items the image holds, counting as cr_read_image does, or stops at the `wanted`
+// one, from 1, and keeps its graphs.
+static int read_up_to(inquiry *asked, int wanted) {
+    const cr_reader *reader = asked->reader;
+    const cr_image *image = &asked->scan.image;
+    cr_explanation *found = &asked->explanation;
+    cr_arena *arena = &asked->arena;
+    if (reader->field != CHECKREAD_WHOLE_CHECK) {
+        found->crop = cr_read_crop(reader, image, arena);
+        cr_item_from_crop(found->crop, reader->field, &reader->rules, &found->item);
+        return 1;
+    }
+    cr_region regions[CR_MAX_REGIONS];
+    int proposed = cr_page_find(image, arena, regions), count = 0;
+    for (int i = 0; i < proposed && count < wanted; i++) {
+        cr_check *check = cr_check_locate(reader->model, image, &regions[i], false, arena);
+        cr_check_read(check, reader->model, reader->locale, reader->threshold, arena);
+        bool is_check = !(check->reasons & CHECKREAD_REASON_NO_CHECK);
+        if (is_check || i == 0) {
+            found->check = check;
+            cr_item_from_check(check, image, &reader->rules, &found->item);
+        }
+        count += is_check;
+    }
+    return cr_max(count, 1);
+}
+
+static bool find_item(inquiry *asked, const char *path, cr_error *error) {
+    cr_source *source = strcmp(path, "-") == 0 ? cr_source_open_descriptor(STDIN_FILENO, error)
+                                               : cr_source_open(path, error);
+    if (!source) {
+        return false;
+    }
+    int passed = 0;
+    bool decoded = false;
+    for (cr_entry entry; passed < asked->wanted && cr_source_next(source, &entry);) {
+        cr_arena_reset(&asked->arena);
+        // A cash letter's check is one item, and so is a page that fails.
+        bool needed = !entry.record.present || passed + 1 == asked->wanted;
+        decoded = needed && cr_entry_decode(&entry, &asked->arena, &asked->scan, error);
+        passed += decoded ? read_up_to(asked, asked->wanted - passed) : 1;
+        cr_entry_release(&entry);
+    }
+    cr_source_close(source);
+    return passed < asked->wanted
+               ? cr_fail(error, "there is no item %d: the last is %d", asked->wanted, passed)
+               : decoded;
+}
+
+static void write_page(FILE *out, void *context) {
+    inquiry *asked = context;
+    asked->explanation.item.item = asked->wanted;
+    asked->explanation.threshold = asked->reader->threshold;
+    asked->explanation.kind = asked->reader->field;
+    cr_explain_page(out, &asked->explanation, &asked->arena);
+}
+
+int cli_explain(int argc, char **argv) {
+    checkread_options options = {0};
+    inquiry asked = {.wanted = 1};
+    const char *output = NULL;
+    for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
+        output = option == 'o' ? optarg : output;
+        asked.wanted = option == 'i' ? cli_integer("--item", optarg, 1, INT_MAX) : asked.wanted;
+        cli_take_reader_option(option, &options);
+    }
+    if (!output || argc - optind != 1) {
+        cli_usage_error("explain needs one IMAGE and --output FILE.html");
+    }
+    if (options.grammar && options.field < CHECKREAD_DIGITS) {
+        cli_usage_error("--grammar needs --field digits or --field text");
+    }
+    cli_protect_inputs(output, &options, argv + optind);
+    cr_error error;
+    if (!(asked.reader = cr_reader_open(&options, &error))) {
+        return cli_fail("%s", error.message);
+    }
+    const char *path = asked.explanation.source = argv[optind];
+    int status = CLI_OK;
+    if (!find_item(&asked, path, &error)) {
+        status = cli_fail("%s: %s", path, error.message);
+    } else if (!cli_write_page(output, write_page, &asked, &error)) {
+        status = cli_fail("%s", error.message);
+    }
+    cr_arena_free(&asked.arena);
+    cr_reader_free(asked.reader);
+    return status;
+}
