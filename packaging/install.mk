@@ -7,7 +7,7 @@ SONAME := libcheckread.so.0
 API_OBJECTS := $(filter $(BUILD)/pipeline/api/%,$(OBJECTS))
 # Leaving the rest out of the link keeps the generator and the training out of the library.
 READING_OBJECTS := $(filter-out $(foreach part,api cli output synth train,$(BUILD)/pipeline/$(part)/%),$(OBJECTS))
-READING_LIBS := -lpng -ltiff -ljpeg -lexif -lz -lutf8proc -lfst -lstdc++ -lm -pthread
+READING_LIBS := -lpng -ltiff -ljpeg -lwebp -lexif -lz -lutf8proc -lfst -lstdc++ -lm -pthread
 ROOT = $(DESTDIR)$(PREFIX)
 
 .PHONY: library install uninstall deb

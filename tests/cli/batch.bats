@@ -7,6 +7,17 @@ run_until() {
     (ulimit -f "$1" && run -1 checkread "${@:2}" && [[ $output == *"too large"* ]])
 }
 
+# Gives up after a minute, so that a command that died fails its test and does not hang it.
+await_results() {
+    for _ in $(seq 1200); do
+        if [ -f results ] && [ "$(wc -l <results)" -ge "$1" ]; then
+            return
+        fi
+        sleep 0.05
+    done
+    false
+}
+
 @test "results are the same, in the same order, on any number of threads" {
     tiffcp "${TIFFS[@]}" scans/pages.tif
     json -j 1 scans >one
@@ -54,9 +65,9 @@ run_until() {
     json --files-from list >expected 2>summary
     mkfifo slow
     checkread --format json --output results --files-from slow 3>&- &
-    exec 5>slow
+    exec 5<>slow
     head -n 4 list >&5
-    until [ "$(wc -l <results)" -eq 4 ]; do sleep 0.05; done
+    await_results 4
     kill -KILL $!
     wait $! || true
     exec 5>&-
@@ -146,7 +157,7 @@ run_until() {
 
 @test "a terminal gets a progress bar, and a pipe gets none" {
     mkfifo slow
-    { echo "${SCANS[0]}" && until [ -s results ]; do sleep 0.05; done && sleep 0.3 && echo "${SCANS[1]}"; } >slow 3>&- &
+    { echo "${SCANS[0]}" && await_results 2 && sleep 0.3 && echo "${SCANS[1]}"; } 1<>slow 3>&- &
     script --quiet --return --command 'checkread --output results --files-from slow' screen
     grep -q $'\r2 items, [0-9] to review\e\\[K' screen
     run -0 checkread scans
