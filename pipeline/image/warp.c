@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { WEIGHT_ONE = 256, MAX_BLOCK = 256 };
+enum { WEIGHT_ONE = 256, MAX_BLOCK = 256, PIECE = 256 };
 
 // Heckbert 1989, "Fundamentals of texture mapping and image warping", section 2.2.3.
 void cr_homography_onto(const cr_point corners[4], float width, float height, float map[9]) {
@@ -88,41 +88,56 @@ static cr_image reduce(const cr_image *source, cr_point corners[4], int block, c
     return reduced;
 }
 
-// Three passes over a piece of a row, so that only the fetching of pixels is left unvectorized.
-// The source is at least 2 by 2.
-CR_VECTORIZED static void interpolate(const cr_image *source, const float map[9],
-                                      const cr_image *out) {
-    enum { PIECE = 256 };
+// Three passes over a piece of the points, so that only the fetching of pixels is left
+// unvectorized.
+CR_VECTORIZED void cr_image_gather(const cr_image *source, int border, const float *x,
+                                   const float *y, int count, uint8_t *values) {
     const cr_image in = *source;
-    for (int y = 0; y < out->height; y++) {
+    float shift = (float)border - 0.5F;
+    for (int start = 0; start < count; start += PIECE) {
+        int length = cr_min(PIECE, count - start);
+        int at[PIECE];
+        uint16_t across[PIECE];
+        uint16_t down[PIECE];
+        for (int i = 0; i < length; i++) {
+            float u = cr_clampf(x[start + i] + shift, 0, in.width - 1);
+            float v = cr_clampf(y[start + i] + shift, 0, in.height - 1);
+            int column = cr_min((int)u, in.width - 2);
+            int row = cr_min((int)v, in.height - 2);
+            at[i] = row * in.width + column;
+            across[i] = (uint16_t)(int)((u - column) * WEIGHT_ONE + 0.5F);
+            down[i] = (uint16_t)(int)((v - row) * WEIGHT_ONE + 0.5F);
+        }
+        uint8_t upper[PIECE][2];
+        uint8_t lower[PIECE][2];
+        for (int i = 0; i < length; i++) {
+            memcpy(upper[i], in.pixels + at[i], 2);
+            memcpy(lower[i], in.pixels + at[i] + in.width, 2);
+        }
+        uint8_t *target = values + start;
+        for (int i = 0; i < length; i++) {
+            uint16_t above = upper[i][0] * (WEIGHT_ONE - across[i]) + upper[i][1] * across[i];
+            uint16_t below = lower[i][0] * (WEIGHT_ONE - across[i]) + lower[i][1] * across[i];
+            int sum = above * (WEIGHT_ONE - down[i]) + below * down[i];
+            target[i] = (sum + WEIGHT_ONE * WEIGHT_ONE / 2) / (WEIGHT_ONE * WEIGHT_ONE);
+        }
+    }
+}
+
+CR_VECTORIZED void cr_image_project(const cr_image *source, int border, const float map[9],
+                                    const cr_image *out) {
+    for (int row = 0; row < out->height; row++) {
         for (int start = 0; start < out->width; start += PIECE) {
             int count = cr_min(PIECE, out->width - start);
-            int at[PIECE];
-            uint16_t across[PIECE];
-            uint16_t down[PIECE];
+            float x[PIECE];
+            float y[PIECE];
             for (int i = 0; i < count; i++) {
-                cr_point p = cr_homography_apply(map, (cr_point){start + i + 0.5F, y + 0.5F});
-                float u = cr_clampf(p.x - 0.5F, 0, in.width - 1);
-                float v = cr_clampf(p.y - 0.5F, 0, in.height - 1);
-                int column = cr_min((int)u, in.width - 2);
-                int row = cr_min((int)v, in.height - 2);
-                at[i] = row * in.width + column;
-                across[i] = (uint16_t)(int)((u - column) * WEIGHT_ONE + 0.5F);
-                down[i] = (uint16_t)(int)((v - row) * WEIGHT_ONE + 0.5F);
+                cr_point p = cr_homography_apply(map, (cr_point){start + i + 0.5F, row + 0.5F});
+                x[i] = p.x;
+                y[i] = p.y;
             }
-            uint8_t upper[PIECE][2];
-            uint8_t lower[PIECE][2];
-            for (int i = 0; i < count; i++) {
-                memcpy(upper[i], in.pixels + at[i], 2);
-                memcpy(lower[i], in.pixels + at[i] + in.width, 2);
-            }
-            uint8_t *target = out->pixels + (size_t)y * out->width + start;
-            for (int i = 0; i < count; i++) {
-                uint16_t above = upper[i][0] * (WEIGHT_ONE - across[i]) + upper[i][1] * across[i];
-                uint16_t below = lower[i][0] * (WEIGHT_ONE - across[i]) + lower[i][1] * across[i];
-                int sum = above * (WEIGHT_ONE - down[i]) + below * down[i];
-                target[i] = (sum + WEIGHT_ONE * WEIGHT_ONE / 2) / (WEIGHT_ONE * WEIGHT_ONE);
-            }
+            cr_image_gather(source, border, x, y, count,
+                            out->pixels + (size_t)row * out->width + start);
         }
     }
 }
@@ -154,7 +169,7 @@ cr_image cr_image_warp(const cr_image *source, const cr_point corners[4], int wi
     }
     float map[9];
     cr_homography_onto(c, width, height, map);
-    interpolate(&near, map, &out);
+    cr_image_project(&near, 0, map, &out);
     cr_arena_rewind(arena, mark);
     return out;
 }

@@ -14,6 +14,14 @@ static inline cr_point cr_homography_apply(const float map[9], cr_point point) {
                       (map[3] * point.x + map[4] * point.y + map[5]) / depth};
 }
 
+// Bilinear values at `count` points, whose origin is `border` pixels in from the top left corner of
+// `source`. That is at least 2 by 2, and its outermost pixels go on beyond its edge.
+void cr_image_gather(const cr_image *source, int border, const float *x, const float *y, int count,
+                     uint8_t *values);
+
+// Fills `out` with such values, at the points where `map` takes its pixels.
+void cr_image_project(const cr_image *source, int border, const float map[9], const cr_image *out);
+
 // The part of `source` within `corners`, as a rectangle. It is averaged where it shrinks, and the
 // source's outermost pixels go on beyond its edge.
 cr_image cr_image_warp(const cr_image *source, const cr_point corners[4], int width, int height,

@@ -29,6 +29,7 @@ static const float CROP_REACH_ACROSS = 1.5F;
 static const float CROP_REACH_ALONG = 2;
 static const float LEAST_SIZE_PIXELS = 15; // of the digits of an amount or a date
 static const float RAISED_SIZES = 0.7F;    // what raised cents make a line's size count for
+static const float MARGIN_CHANCE = 0.08F;
 static const float HIGHEST_DPI = 240;
 static const synth_frailty STURDY = {.size = 0.2F, .darkness = 1}; // in inches
 
@@ -121,6 +122,9 @@ void synth_check(const synth_assets *assets, const synth_mix *mix, cr_random *ra
     synth_form *form = begin(assets, random, arena, sample);
     if (!cr_chance(random, mix->other)) {
         plan_check(form, mix, sample);
+        if (cr_chance(random, MARGIN_CHANCE)) {
+            form_add_margin(form);
+        }
     } else if (cr_chance(random, 0.45F)) {
         sample->kind = CR_PAGE_BACK;
         form_lay_out_back(form);

@@ -84,6 +84,18 @@ static synth_phrase with_month_name(int date, bool day_first, bool typed, cr_ran
     return phrase;
 }
 
+synth_phrase synth_say_date_year_apart(int date, cr_random *random) {
+    synth_phrase phrase = {0};
+    int month = date / 100 % 100;
+    if (cr_chance(random, 0.7F)) {
+        phrase_add(&phrase, "%.*s ", cr_chance(random, 0.55F) ? 3 : 9, MONTHS[month - 1]);
+    } else {
+        phrase_add(&phrase, "%d%c", month, cr_chance(random, 0.6F) ? '/' : '-');
+    }
+    phrase_add(&phrase, "%d %d", date % 100, date / 10000);
+    return phrase;
+}
+
 synth_phrase synth_say_date(int date, synth_voice voice, cr_random *random) {
     synth_date_order order = synth_pick_date_order(voice.locale, random);
     if (cr_chance(random, voice.locale == CR_PAGE_CANADA ? 0.45F : 0.24F)) {

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "pipeline/image/image.h"
 #include "pipeline/synth/forms/form.h"
+#include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/hand/hand.h"
 #include "pipeline/synth/ink.h"
 #include "pipeline/synth/surface/paper.h"
@@ -60,6 +61,66 @@ static cr_image turn_left(const cr_image *image, cr_arena *arena) {
     return turned;
 }
 
+// Adds `part` to `whole` from column `x` on, standing on the row `baseline`.
+static void append_ink(synth_ink *whole, const synth_ink *part, int x, int baseline) {
+    const cr_image *from = &part->cover;
+    const cr_image *to = &whole->cover;
+    int top = baseline - (int)lroundf(part->line.frame.middle + part->line.frame.size / 2);
+    for (int y = cr_max(0, -top); y < cr_min(from->height, to->height - top); y++) {
+        memcpy(to->pixels + (top + y) * to->width + x, from->pixels + y * from->width,
+               (size_t)from->width);
+    }
+    synth_line *line = &whole->line;
+    size_t at = strlen(line->text);
+    for (int i = 0; part->line.text[i]; i++, at++) {
+        line->text[at] = part->line.text[i];
+        line->left[at] = part->line.left[i] + (float)x;
+        line->right[at] = part->line.right[i] + (float)x;
+    }
+}
+
+// One line of three parts: the day by hand, the century in print, and the year by hand.
+static void write_around_century(const form_canvas *canvas, const form_mark *mark,
+                                 synth_request request, synth_ink *ink) {
+    const synth_form *form = canvas->form;
+    const char *digits = strrchr(request.text, ' ') + 1;
+    synth_phrase day_text = {0};
+    phrase_add(&day_text, "%.*s", (int)(digits - 1 - request.text), request.text);
+    const char century_text[] = {digits[0], digits[1], '\0'};
+    float room = request.max_width;
+    float printed_size = cr_clampf(1.2F * form->label_size, 0.07F, 0.1F) * canvas->dpi;
+    synth_ink day;
+    synth_ink century;
+    synth_ink year;
+    synth_print(form->assets->fonts, &mark->face,
+                &(synth_request){century_text, printed_size, room / 6, 0}, form->random,
+                canvas->arena, &century);
+    synth_write(form->assets->hands, &mark->writer,
+                &(synth_request){digits + 2, request.size, room / 4, 0}, form->random,
+                canvas->arena, &year);
+    int space = (int)(0.3F * request.size);
+    request.text = day_text.text;
+    request.max_width -= (float)(space + century.cover.width + year.cover.width);
+    synth_write(form->assets->hands, &mark->writer, &request, form->random, canvas->arena, &day);
+    float spare = cr_clampf(request.max_width - (float)day.cover.width, 0, 2.5F * request.size);
+    int century_x = day.cover.width + space + (int)cr_uniform(form->random, 0, spare);
+    int year_x = century_x + century.cover.width;
+    int baseline = (int)(2.2F * request.size);
+    *ink = (synth_ink){.cover = cr_image_new(canvas->arena, year_x + year.cover.width,
+                                             baseline + (int)(1.2F * request.size), 0)};
+    synth_line *line = &ink->line;
+    append_ink(ink, &day, 0, baseline - cr_below(form->random, space + 1));
+    size_t gap = strlen(line->text);
+    line->text[gap] = ' ';
+    append_ink(ink, &century, century_x, baseline);
+    append_ink(ink, &year, year_x, baseline - cr_below(form->random, space + 1));
+    line->left[gap] = line->right[gap - 1];
+    line->right[gap] = line->left[gap + 1];
+    float size = (day.line.frame.size + year.line.frame.size) / 2;
+    line->frame = (cr_frame){line->left[0], line->right[strlen(line->text) - 1],
+                             (float)baseline - (size + (float)space) / 2, size, 0};
+}
+
 static void make_ink(const form_canvas *canvas, const form_mark *mark, synth_ink *ink) {
     const synth_assets *assets = canvas->form->assets;
     cr_random *random = canvas->form->random;
@@ -69,7 +130,11 @@ static void make_ink(const form_canvas *canvas, const form_mark *mark, synth_ink
                              mark->pitch * dpi};
     switch (mark->type) {
     case MARK_HAND:
-        synth_write(assets->hands, &mark->writer, &request, random, canvas->arena, ink);
+        if (mark->century_printed) {
+            write_around_century(canvas, mark, request, ink);
+        } else {
+            synth_write(assets->hands, &mark->writer, &request, random, canvas->arena, ink);
+        }
         break;
     case MARK_SIGNATURE:
         synth_sign(assets->hands, &mark->writer, &request, random, canvas->arena, ink);

@@ -16,8 +16,7 @@
 #include <stdint.h>
 #include <string.h>
 
-static const float MICR_PITCH_INCHES = 0.125F;
-static const float MICR_SIZE_INCHES = 0.117F;
+static const float PRINTED_CENTURY_CHANCE = 0.15F; // of American date lines filled in by hand
 static const float STRUCK_CHANCE = 0.012F;
 static const float UNSIGNED_CHANCE = 0.08F;
 // The width of an average character, in sizes, below which a line looks squeezed.
@@ -228,6 +227,17 @@ static void fill_date(const filler *f, synth_sample *sample) {
     synth_form *form = f->form;
     const form_slot *slot = &form->slots[CR_LINE_DATE];
     sample->date = synth_pick_date(form->random);
+    if (form->voice.locale == CR_PAGE_US && !form->voice.typed && slot->pitch == 0 &&
+        slot->right - slot->left > 1.3F && form_chance(form, PRINTED_CENTURY_CHANCE)) {
+        form_mark *mark =
+            write_in(f, CR_LINE_DATE, synth_say_date_year_apart(sample->date, form->random), 0.95F);
+        mark->century_printed = true;
+        mark->face = form->face;
+        mark->bottom = slot->baseline - 0.01F;
+        mark->align = 1;
+        mark->slope = 0;
+        return;
+    }
     if (slot->pitch == 0 ||
         form_chance(form, form->voice.locale == CR_PAGE_INDIA ? 0.03F : 0.15F)) {
         synth_phrase phrase = synth_say_date(sample->date, form->voice, form->random);
@@ -334,6 +344,9 @@ void form_fill(synth_form *form, const synth_mix *mix, synth_sample *sample) {
     }
     if (!form_chance(form, blank)) {
         fill_date(&f, sample);
+    } else if (form->voice.locale == CR_PAGE_US && form_chance(form, PRINTED_CENTURY_CHANCE)) {
+        const form_slot *slot = &form->slots[CR_LINE_DATE];
+        form_label(form, "[20;20;20;19]", slot->right - 0.3F, 1, slot->baseline, form->label_size);
     }
     if (!form_chance(form, blank)) {
         fill_payee(&f);

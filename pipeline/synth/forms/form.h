@@ -38,6 +38,7 @@ typedef struct {
     bool sideways; // the text runs upwards from (left, bottom), for right - left inches
     bool loose;    // the spaces in the text are only wide gaps, and are not labelled
     bool labelled;
+    bool century_printed; // of a handwritten date, which ends in a space and four digits
     cr_line_kind kind;
     synth_typeface face;
     synth_writer writer;
@@ -52,6 +53,9 @@ typedef struct {
 } form_slot;
 
 enum { FORM_MAX_MARKS = 192 };
+
+static const float MICR_PITCH_INCHES = 0.125F;
+static const float MICR_SIZE_INCHES = 0.117F;
 
 typedef struct {
     const synth_assets *assets;
@@ -126,5 +130,7 @@ void form_add_stamp(synth_form *form, float x, float y, bool sideways);
 // other_pages.c
 void form_lay_out_back(synth_form *form);
 void form_lay_out_no_check(synth_form *form);
+// Lengthens a finished check, above or below, by a piece of its stub or of the next check.
+void form_add_margin(synth_form *form);
 
 #endif

@@ -8,6 +8,9 @@
 
 #include <stdbool.h>
 
+enum { MAX_STUB_ROWS = 10, MARGIN_MARKS = 2 + 3 * MAX_STUB_ROWS };
+static const float MAX_MARGIN = 0.22F; // of a check's height
+
 static form_mark *by_hand(synth_form *form, form_mark *mark, form_mark_type type) {
     mark->type = type;
     mark->writer = form_pick_writer(form);
@@ -138,6 +141,14 @@ static void invoice(synth_form *form) {
     }
 }
 
+static void stray_micr(synth_form *form, float left, float baseline) {
+    synth_phrase text = synth_say_micr(form->voice.locale, false,
+                                       100 + cr_below(form->random, 9900), -1, form->random);
+    form_mark *line = form_text(form, text, left, form->width - 0.25F, baseline, MICR_SIZE_INCHES);
+    line->type = MARK_MICR;
+    line->pitch = MICR_PITCH_INCHES;
+}
+
 static void deposit_slip(synth_form *form) {
     form->width = form_between(form, 6, 6.3F);
     form->height = form_between(form, 2.65F, 2.85F);
@@ -162,10 +173,65 @@ static void deposit_slip(synth_form *form) {
             some_amount(form, right - 0.05F, y - 0.05F, 0.15F, true);
         }
     }
-    form_mark *line = form_text(form, synth_say_micr(CR_PAGE_US, false, 9, -1, form->random), 0.3F,
-                                right, form->height - 0.2F, 0.117F);
-    line->type = MARK_MICR;
-    line->pitch = 0.125F;
+    stray_micr(form, 0.3F, form->height - 0.2F);
+}
+
+// Rows of a remittance table, with baselines from `top` to `bottom`.
+static void stub_rows(synth_form *form, float top, float bottom) {
+    static const char *const ROWS[] = {
+        "%n/%n/20%2    [Bill;Invoice;Inv.] %5    %n%2.%2    %n%2.%2    %n%1.%2",
+        "[Date;DATE]    [Reference;Type;INVOICE]    [Balance;Discount]    [Payment;NET AMOUNT]",
+        "[Checking;Operating;Total;Check amount]    %4    $%n,%3.%2"};
+    float size = form_between(form, 0.07F, 0.11F);
+    float leading = size * form_between(form, 1.7F, 3);
+    bool ruled = form_chance(form, 0.5F);
+    for (int row = 0; row < MAX_STUB_ROWS && top + leading * (float)row <= bottom; row++) {
+        float y = top + leading * (float)row;
+        form_text(form, phrase_from(ROWS[SYNTH_WEIGHTED(form->random, 3, 1, 1)], form->random),
+                  0.3F, form->width - 1.7F, y, size);
+        some_amount(form, form->width - 0.3F, y, size, false)->labelled = false;
+        if (ruled) {
+            form_rule(form, 0.25F, form->width - 0.25F, y + 0.04F);
+        }
+    }
+}
+
+// A stub that was cut off with the MICR line of the check next to it.
+static void stub(synth_form *form) {
+    form->width = form_between(form, 7.6F, 8.6F);
+    form->height = form_between(form, 2.8F, 4);
+    float y = form_payer_block(form, 0.3F, form->width / 2, 0.45F, 0.9F);
+    stub_rows(form, y + 0.3F, form->height * form_between(form, 0.5F, 0.88F));
+    float inset = form_between(form, -0.03F, 0.2F);
+    stray_micr(form, form_between(form, 0.3F, 1.5F),
+               form_chance(form, 0.6F) ? MICR_SIZE_INCHES + inset : form->height - inset);
+}
+
+void form_add_margin(synth_form *form) {
+    if (form->mark_count + MARGIN_MARKS > FORM_MAX_MARKS) {
+        return;
+    }
+    float margin = form->height * form_between(form, 0.06F, MAX_MARGIN);
+    bool above = form_chance(form, 0.5F);
+    for (int i = 0; above && i < form->mark_count; i++) {
+        form->marks[i].top += margin;
+        form->marks[i].bottom += margin;
+    }
+    float top = above ? 0 : form->height;
+    float seam = above ? margin : top;
+    form->height += margin;
+    if (form_chance(form, 0.6F)) {
+        form_shade(form, 0, top, form->width, top + margin, 255);
+    }
+    if (form_chance(form, 0.5F)) {
+        form_rule(form, 0, form->width, seam)->darkness = form_between(form, 0.15F, 0.8F);
+    }
+    if (form_chance(form, above ? 0.5F : 0.15F)) {
+        stray_micr(form, form_between(form, 0.2F, 1),
+                   top + margin * form_between(form, 0.35F, 0.8F) + (above ? 0 : 0.08F));
+    } else {
+        stub_rows(form, top + form_between(form, above ? 0.03F : 0.13F, 0.15F), top + margin);
+    }
 }
 
 static void picture(synth_form *form) {
@@ -193,7 +259,7 @@ void form_lay_out_no_check(synth_form *form) {
     form->height = form_chance(form, 0.65F) ? form->width * form_between(form, 0.38F, 0.5F)
                                             : form_between(form, 3.5F, 6);
     float size = form_between(form, 0.07F, 0.17F);
-    switch (SYNTH_WEIGHTED(form->random, 2, 3, 4, 3, 3)) {
+    switch (SYNTH_WEIGHTED(form->random, 2, 3, 4, 3, 4, 3)) {
     case 0: // white, grey or black
         form_shade(form, 0, 0, form->width, form->height,
                    127.5F * (float)SYNTH_WEIGHTED(form->random, 2, 1, 4));
@@ -208,6 +274,9 @@ void form_lay_out_no_check(synth_form *form) {
         break;
     case 3:
         deposit_slip(form);
+        break;
+    case 4:
+        stub(form);
         break;
     default:
         picture(form);

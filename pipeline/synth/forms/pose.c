@@ -4,6 +4,7 @@
 #include "base/common.h"
 #include "base/random.h"
 #include "pipeline/image/image.h"
+#include "pipeline/image/warp.h"
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/surface/scanner.h"
 #include "pipeline/synth/synth.h"
@@ -14,11 +15,6 @@
 
 static const float MAX_SKEW_RADIANS = 0.035F;
 static const float MAX_MARGIN = 0.12F; // of the page's side, both margins together
-
-static cr_point project(const float h[9], float x, float y) {
-    float w = h[6] * x + h[7] * y + h[8];
-    return (cr_point){(h[0] * x + h[1] * y + h[2]) / w, (h[3] * x + h[4] * y + h[5]) / w};
-}
 
 // The adjugate, scaled so that its last entry is 1.
 static void invert(const float h[9], float inverse[9]) {
@@ -35,8 +31,9 @@ static void invert(const float h[9], float inverse[9]) {
 }
 
 static cr_point on_middle(const float h[9], const cr_frame *frame, float x, float below) {
-    return project(h, x,
-                   frame->middle + below + frame->slope * (x - (frame->left + frame->right) / 2));
+    return cr_homography_apply(
+        h, (cr_point){x, frame->middle + below +
+                             frame->slope * (x - (frame->left + frame->right) / 2)});
 }
 
 static void move_line(const float h[9], synth_line *line) {
@@ -65,7 +62,8 @@ void synth_pose(synth_sample *sample, cr_random *random, cr_arena *arena) {
     cr_point low = {0, 0};
     cr_point high = {0, 0};
     for (int corner = 1; corner < 4; corner++) {
-        cr_point at = project(h, corner % 2 == 1 ? width : 0, corner >= 2 ? height : 0);
+        cr_point at = cr_homography_apply(
+            h, (cr_point){corner % 2 == 1 ? width : 0, corner >= 2 ? height : 0});
         low = (cr_point){cr_minf(low.x, at.x), cr_minf(low.y, at.y)};
         high = (cr_point){cr_maxf(high.x, at.x), cr_maxf(high.y, at.y)};
     }

@@ -26,6 +26,8 @@ typedef enum { SYNTH_MONTH_FIRST, SYNTH_DAY_FIRST, SYNTH_YEAR_FIRST } synth_date
 int synth_pick_date(cr_random *random);
 synth_date_order synth_pick_date_order(cr_page_kind locale, cr_random *random);
 synth_phrase synth_say_date(int date, synth_voice voice, cr_random *random);
+// Month and day, a space, and the year in full: for a form that has the century printed on it.
+synth_phrase synth_say_date_year_apart(int date, cr_random *random);
 // Eight digits, for a comb.
 synth_phrase synth_say_date_digits(int date, synth_date_order order);
 

@@ -9,9 +9,10 @@
 
 // Shares of writers. What is left of each group, or is not installed, goes to the built-in models.
 static const float TYPESET_SHARE = 0.08F;
-static const float JOINED_UP_SHARE[HAND_SCHOOLS] = {0.55F, 0.45F, 0.6F};
-static const float SCRIPT_FONT_SHARE = 0.36F; // of those who join up
-static const float PRINT_FONT_SHARE = 0.3F;   // of those who print
+static const float JOINED_UP_SHARE[HAND_SCHOOLS] = {0.68F, 0.45F, 0.6F};
+static const float RUNNING_SHARE[HAND_SCHOOLS] = {0.4F, 0.15F, 0.3F}; // of built-in cursive
+static const float SCRIPT_FONT_SHARE = 0.36F;                         // of those who join up
+static const float PRINT_FONT_SHARE = 0.3F;                           // of those who print
 static const float SCANNED_LETTER_SHARE = 0.3F;
 static const float SCANNED_DIGIT_SHARE[HAND_SCHOOLS] = {0.55F, 0.4F, 0.3F};
 static const float FONT_DIGIT_SHARE = 0.25F; // of the others whose letters are a font's
@@ -97,6 +98,20 @@ static void pick_habits(synth_writer *writer, cr_random *random) {
     writer->tails = cr_chance(random, 0.6F) ? cr_log_uniform(random, 0.08F, 0.5F) : 0;
 }
 
+// A practised, fast cursive: the pen stays down, small letters are low humps far apart, and the
+// ends of words trail off.
+static void make_running(synth_writer *writer, cr_random *random) {
+    writer->letter_joining = 1;
+    writer->mixing = 0;
+    writer->slant = cr_uniform(random, 0.2F, 0.85F);
+    writer->x_height = cr_uniform(random, 0.3F, 0.5F);
+    writer->letter_width = cr_uniform(random, 1, 1.7F);
+    writer->letter_gap = cr_uniform(random, 0.16F, 0.42F);
+    writer->trailing = cr_uniform(random, 0.15F, 0.6F);
+    writer->tails = cr_uniform(random, 0.15F, 0.7F);
+    writer->pen.width = cr_minf(writer->pen.width, 0.075F);
+}
+
 // A script font from a printer, as on specimen checks and those that a program fills in.
 static synth_writer typeset_writer(const synth_face *font, synth_school school, cr_random *random) {
     synth_writer writer = {
@@ -135,5 +150,8 @@ synth_writer synth_writer_pick(const synth_hands *hands, synth_school school, cr
     pick_proportions(&writer, random);
     pick_habits(&writer, random);
     writer.pen = hand_pen_pick(random);
+    if (writer.letters == &hands->cursive && cr_chance(random, RUNNING_SHARE[school])) {
+        make_running(&writer, random);
+    }
     return writer;
 }

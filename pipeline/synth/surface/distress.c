@@ -1,6 +1,7 @@
 // A real line is taken for a cover of ink, bent and re-inked, and laid on new paper.
 #include "pipeline/synth/synth.h"
 
+#include "pipeline/image/warp.h"
 #include "pipeline/synth/surface/draw.h"
 #include "pipeline/synth/surface/filter.h"
 #include "pipeline/synth/surface/paper.h"
@@ -31,7 +32,7 @@ static cr_image bend(const cr_image *cover, float strength, cr_random *random, c
             x[column] += column + 0.5F + slant * (row - height / 2.0F);
             y[column] += row + 0.5F;
         }
-        synth_sample_points(&padded, x, y, width, bent.pixels + row * width);
+        cr_image_gather(&padded, 1, x, y, width, bent.pixels + row * width);
     }
     return bent;
 }

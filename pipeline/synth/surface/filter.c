@@ -1,9 +1,10 @@
 #include "pipeline/synth/surface/filter.h"
 
+#include "pipeline/image/warp.h"
 #include "pipeline/synth/surface/scanner.h"
 #include "pipeline/synth/surface/texture.h"
 
-enum { BATCH = 256, BLOCK = 8 };
+enum { BLOCK = 8 };
 
 cr_image synth_pad(const cr_image *image, uint8_t grey, cr_arena *arena) {
     cr_image padded = cr_image_new(arena, image->width + 2, image->height + 2, grey);
@@ -14,62 +15,12 @@ cr_image synth_pad(const cr_image *image, uint8_t grey, cr_arena *arena) {
     return padded;
 }
 
-// Three loops, so that only the fetching of pixels is scalar.
-CR_VECTORIZED void synth_sample_points(const cr_image *padded, const float *x, const float *y,
-                                       int count, uint8_t *values) {
-    const uint8_t *pixels = padded->pixels;
-    int stride = padded->width;
-    float last_x = 256.0F * (padded->width - 1) - 1;
-    float last_y = 256.0F * (padded->height - 1) - 1;
-    for (int start = 0; start < count; start += BATCH) {
-        int length = cr_min(BATCH, count - start);
-        int offset[BATCH];
-        uint16_t right[BATCH];
-        uint16_t down[BATCH];
-        uint8_t upper[2 * BATCH];
-        uint8_t lower[2 * BATCH];
-        for (int i = 0; i < length; i++) {
-            int u = (int)cr_clampf(256 * x[start + i] + 128.5F, 0, last_x);
-            int v = (int)cr_clampf(256 * y[start + i] + 128.5F, 0, last_y);
-            offset[i] = (v >> 8) * stride + (u >> 8);
-            right[i] = u & 255;
-            down[i] = v & 255;
-        }
-#pragma GCC unroll 4
-        for (int i = 0; i < length; i++) {
-            memcpy(upper + 2 * i, pixels + offset[i], 2);
-            memcpy(lower + 2 * i, pixels + offset[i] + stride, 2);
-        }
-        for (int i = 0; i < length; i++) {
-            uint16_t left = 256 - right[i];
-            uint16_t top = (uint16_t)(upper[2 * i] * left + upper[2 * i + 1] * right[i] + 128) >> 8;
-            uint16_t low = (uint16_t)(lower[2 * i] * left + lower[2 * i + 1] * right[i] + 128) >> 8;
-            values[start + i] = (uint16_t)(top * (256 - down[i]) + low * down[i] + 128) >> 8;
-        }
-    }
-}
-
-CR_VECTORIZED static void project_row(const float *restrict map, float row, int width,
-                                      float *restrict x, float *restrict y) {
-    for (int i = 0; i < width; i++) {
-        float column = i + 0.5F;
-        float scale = 1 / (map[6] * column + (map[7] * row + map[8]));
-        x[i] = (map[0] * column + (map[1] * row + map[2])) * scale;
-        y[i] = (map[3] * column + (map[4] * row + map[5])) * scale;
-    }
-}
-
 cr_image synth_warp(const cr_image *page, const float to_page[9], int width, int height,
                     uint8_t outside, cr_arena *arena) {
     cr_image result = cr_image_new(arena, width, height, outside);
     cr_arena_mark mark = cr_arena_here(arena);
     cr_image padded = synth_pad(page, outside, arena);
-    float *x = CR_TAKE(arena, float, width);
-    float *y = CR_TAKE(arena, float, width);
-    for (int row = 0; row < height; row++) {
-        project_row(to_page, row + 0.5F, width, x, y);
-        synth_sample_points(&padded, x, y, width, result.pixels + row * width);
-    }
+    cr_image_project(&padded, 1, to_page, &result);
     cr_arena_rewind(arena, mark);
     return result;
 }

@@ -12,10 +12,6 @@ static inline uint8_t synth_byte(float grey) {
 // A copy with one pixel of `grey` all round.
 cr_image synth_pad(const cr_image *image, uint8_t grey, cr_arena *arena);
 
-// Bilinear values at `count` points of the image that `padded` was made from.
-void synth_sample_points(const cr_image *padded, const float *x, const float *y, int count,
-                         uint8_t *values);
-
 // A Gaussian of five taps, so `sigma` is at most about 1.3 pixels. In place.
 void synth_blur(cr_image *image, float sigma, cr_arena *arena);
 

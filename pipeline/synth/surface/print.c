@@ -2,6 +2,7 @@
 // size, and then takes on the printer's weight, dots and wear as a whole.
 #include "pipeline/synth/surface/print.h"
 
+#include "pipeline/image/warp.h"
 #include "pipeline/stages/alphabet.h"
 #include "pipeline/synth/surface/draw.h"
 #include "pipeline/synth/surface/filter.h"
@@ -224,7 +225,7 @@ CR_VECTORIZED static void stamp(const glyph *shape, const synth_mark *mark, floa
             y[row * columns + column] = (height - top) * step_y;
         }
     }
-    synth_sample_points(&shape->levels[level], x, y, rows * columns, values);
+    cr_image_gather(&shape->levels[level], 1, x, y, rows * columns, values);
     for (int row = 0; row < rows; row++) {
         uint8_t *restrict out = cover->pixels + (first_y + row) * cover->width + first_x;
         for (int column = 0; column < columns; column++) {
