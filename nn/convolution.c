@@ -1,7 +1,7 @@
 // Convolution. The weight has a row for each (window x, window y, input channel). This file is the
 // float32 path for any CPU: windows are unrolled into rows, a band at a time, for OpenBLAS.
 #include "base/common.h"
-#include "nn/convolution_bfloat.h"
+#include "nn/convolution_vector.h"
 
 #include <cblas.h>
 #include <string.h>
@@ -53,8 +53,8 @@ CR_VECTORIZED static void finish_sums(const nn_layer *layer, const float *input,
 
 static void forward(const nn_layer *layer, const nn_tensor *input, const nn_tensor *output,
                     cr_arena *arena) {
-    if (nn_convolution_bfloat_fits(layer, input)) {
-        nn_convolution_bfloat_forward(layer, input, output, arena);
+    if (nn_convolution_vector_fits(layer, input)) {
+        nn_convolution_vector_forward(layer, input, output, arena);
         return;
     }
     int depth = layer->weight->rows, outputs = output->channels;
@@ -93,8 +93,8 @@ CR_VECTORIZED static void backward_to_sums(const nn_layer *layer, const nn_backw
 
 static void backward(const nn_layer *layer, const nn_backward *pass, cr_arena *arena) {
     backward_to_sums(layer, pass);
-    if (layer->weight->packed_transposed && nn_convolution_bfloat_fits(layer, pass->input)) {
-        nn_convolution_bfloat_backward(layer, pass, arena);
+    if (layer->weight->packed.transposed && nn_convolution_vector_fits(layer, pass->input)) {
+        nn_convolution_vector_backward(layer, pass, arena);
         return;
     }
     const nn_tensor *output = pass->output;

@@ -60,6 +60,10 @@ bool nn_net_build(nn_net *net, const char *name, const nn_layer_spec *specs, int
         char prefix[NN_MAX_NAME];
         snprintf(prefix, sizeof prefix, "%.24s.%d", name, i);
         layer->weight = nn_weights_add(weights, prefix, "weight", inputs, spec->outputs);
+        // Bytes have no sign, and a layer that gives scores deserves finer steps.
+        bool between_rectifiers = i > 0 && specs[i - 1].kind == NN_CONVOLUTION &&
+                                  specs[i - 1].fused & spec->fused & NN_RECTIFY;
+        layer->weight->coarsest = between_rectifiers ? NN_BYTES : NN_BFLOATS;
         layer->bias = nn_weights_add(weights, prefix, "bias", 1, spec->outputs);
         net->output_channels = spec->outputs;
     }

@@ -1,7 +1,6 @@
 #include "nn/optimizer.h"
 
 #include "base/common.h"
-#include "nn/bfloat.h"
 #include "nn/brick.h"
 
 #include <string.h>
@@ -26,7 +25,8 @@ static void multiply(float *a, float *b, float *c, int rows, int depth, int colu
     cr_arena_mark mark = cr_arena_here(arena);
     nn_parameter weight = {.rows = depth, .columns = columns, .values = b};
     nn_parameter bias = {.values = CR_ZEROS(arena, float, columns)};
-    weight.packed = bfloat ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : NULL;
+    weight.packed.arithmetic = NN_BFLOATS;
+    weight.packed.words = bfloat ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : NULL;
     nn_parameter_repack(&weight);
     nn_convolution.forward(&(nn_layer){NN_LINEAR(columns, 0), &weight, &bias},
                            &(nn_tensor){1, rows, depth, a}, &(nn_tensor){1, rows, columns, c},
@@ -75,11 +75,12 @@ CR_VECTORIZED static const float *muon_direction(const nn_parameter *parameter,
     for (int i = 0; i < size; i++) {
         direction[i] *= scale;
     }
+    bool bfloat = parameter->packed.words && nn_arithmetic_available(NN_BFLOATS);
     if (rows >= columns) {
-        return orthogonalize(direction, spare, rows, columns, parameter->packed, arena);
+        return orthogonalize(direction, spare, rows, columns, bfloat, arena);
     }
     transpose(direction, rows, columns, spare);
-    float *turned = orthogonalize(spare, direction, columns, rows, parameter->packed, arena);
+    float *turned = orthogonalize(spare, direction, columns, rows, bfloat, arena);
     float *result = turned == spare ? direction : spare;
     transpose(turned, columns, rows, result);
     return result;

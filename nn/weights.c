@@ -1,7 +1,5 @@
 #include "nn/weights.h"
 
-#include "nn/bfloat.h"
-
 #include <assert.h>
 #include <stdio.h>
 
@@ -9,7 +7,8 @@ nn_parameter *nn_weights_add(nn_weights *weights, const char *prefix, const char
                              int columns) {
     assert(weights->count < NN_MAX_PARAMETERS);
     nn_parameter *parameter = &weights->parameters[weights->count++];
-    *parameter = (nn_parameter){.rows = rows, .columns = columns, .offset = weights->total};
+    *parameter = (nn_parameter){
+        .rows = rows, .columns = columns, .offset = weights->total, .coarsest = NN_FLOATS};
     snprintf(parameter->name, sizeof parameter->name, "%.27s.%.19s", prefix, name);
     parameter->values = CR_ZEROS(&weights->memory, float, rows *columns);
     // Each parameter's gradient starts on a cache line.
@@ -25,30 +24,29 @@ void nn_parameter_randomize(nn_parameter *parameter, float deviation, cr_random 
 }
 
 void nn_weights_accelerate(nn_weights *weights, bool for_training) {
-    if (!nn_bfloat_available()) {
-        return;
-    }
-    for (int i = 0; i < weights->count; i++) {
-        nn_parameter *parameter = &weights->parameters[i];
-        if (parameter->rows % 2 || parameter->columns % 2) {
-            continue; // the kernels take numbers in pairs
+    for (nn_parameter *p = weights->parameters; p < weights->parameters + weights->count; p++) {
+        int group = (int)p->coarsest;
+        while (p->rows % group || p->columns % group ||
+               !nn_arithmetic_available((nn_arithmetic)group)) {
+            group /= 2;
         }
-        int pairs = nn_parameter_size(parameter) / 2;
-        parameter->packed = CR_TAKE(&weights->memory, uint32_t, pairs);
+        if (group == NN_FLOATS) {
+            continue;
+        }
+        int words = nn_parameter_size(p) / group;
+        p->packed.arithmetic = (nn_arithmetic)group;
+        p->packed.words = CR_TAKE(&weights->memory, uint32_t, words);
         if (for_training) {
-            parameter->packed_transposed = CR_TAKE(&weights->memory, uint32_t, pairs);
+            p->packed.transposed = CR_TAKE(&weights->memory, uint32_t, words);
+            p->packed.row_sums = CR_TAKE(&weights->memory, float, p->rows);
         }
-        nn_parameter_repack(parameter);
+        nn_parameter_repack(p);
     }
 }
 
 void nn_parameter_repack(nn_parameter *parameter) {
-    if (parameter->packed) {
-        nn_bfloat_pack(parameter->values, parameter->rows, parameter->columns, parameter->packed);
-    }
-    if (parameter->packed_transposed) {
-        nn_bfloat_pack_transposed(parameter->values, parameter->rows, parameter->columns,
-                                  parameter->packed_transposed);
+    if (parameter->packed.words) {
+        nn_pack(parameter->values, parameter->rows, parameter->columns, &parameter->packed);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/random.h"
+#include "nn/pack.h"
 
 enum { NN_MAX_NAME = 48, NN_MAX_PARAMETERS = 160 };
 
@@ -13,8 +14,8 @@ typedef struct {
     int rows, columns; // a matrix is inputs by outputs; anything else has one row
     size_t offset;
     float *values;
-    // Copies in bfloat16 for the vector kernels, or NULL for float32 on OpenBLAS.
-    uint32_t *packed, *packed_transposed;
+    nn_arithmetic coarsest; // that its layer can do with
+    nn_packed packed;       // for the vector kernel; with no words, OpenBLAS takes the floats
 } nn_parameter;
 
 // All zeros is an empty set. It must not move once it has parameters.
@@ -34,7 +35,7 @@ nn_parameter *nn_weights_add(nn_weights *weights, const char *prefix, const char
                              int columns);
 void nn_parameter_randomize(nn_parameter *parameter, float deviation, cr_random *random);
 
-// Switches the matrices to bfloat16 arithmetic if this CPU has it. Only training needs the
+// Gives each matrix the coarsest arithmetic that it and this CPU allow. Only training needs the
 // transposes. After any change of a parameter's values, call nn_parameter_repack.
 void nn_weights_accelerate(nn_weights *weights, bool for_training);
 void nn_parameter_repack(nn_parameter *parameter);

@@ -67,6 +67,9 @@ typedef enum {
 void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *random,
                 cr_arena *arena, synth_sample *sample);
 
+// A scanned line in the proportions of another hand; `freedom` is from 0, for the same, to 1.
+cr_image synth_restyle(const cr_image *line, float freedom, cr_random *random, cr_arena *arena);
+
 // A scanned line of real writing, as another pen, paper and scanner might have left it. The
 // result has the same size, and the writing stays within a few pixels of where it was.
 cr_image synth_distress(const cr_image *line, cr_random *random, cr_arena *arena);

@@ -6,7 +6,8 @@
 #include "pipeline/train/line_lessons.h"
 #include "pipeline/train/value_lessons.h"
 
-static const float SPLICED_SHARE = 0.33F; // of lessons on lines of text
+static const float SPLICED_SHARE = 0.33F;  // of lessons on lines of text
+static const float FIGURES_FREEDOM = 0.6F; // digits lean and stretch less than words do
 
 // The check that the reader would give as this item, or the likeliest if it would give none.
 static cr_check *find_check(cr_pupil *pupil, const cr_loaded *loaded) {
@@ -54,8 +55,8 @@ static float learn_crop(cr_pupil *pupil, const cr_example *example, const cr_loa
                               loaded->field == CHECKREAD_MICR);
         return 0;
     }
-    cr_cut cut = cr_jittered_crop_cut(&loaded->image, pupil);
-    cr_image worn = synth_distress(&loaded->image, &pupil->random, &pupil->arena);
+    cr_cut cut;
+    cr_image worn = cr_vary_crop(pupil, &loaded->image, FIGURES_FREEDOM, &cut);
     return cr_learn_crop(pupil, &worn, &cut, loaded->field, *label ? label : CR_GARBAGE, true);
 }
 

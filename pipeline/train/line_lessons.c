@@ -1,10 +1,13 @@
 #include "pipeline/train/line_lessons.h"
 
 #include "base/common.h"
+#include "nn/exponential.h"
 #include "pipeline/stages/alphabet.h"
 #include "pipeline/train/text_loss.h"
 
-static const float CLIPPED_SHARE = 0.03F, CHIPPED_SHARE = 0.5F;
+static const float CLIPPED_SHARE = 0.03F, CHIPPED_SHARE = 0.5F, RESTYLED_SHARE = 0.8F;
+// A line with fewer mistakes than this teaches little, and mostly skips the backward pass.
+static const float HARD_LINE = 0.2F, EASY_SHARE = 0.15F;
 
 cr_cut cr_jitter_cut(cr_cut cut, cr_random *random) {
     cr_frame *frame = &cut.frame;
@@ -35,6 +38,20 @@ static void chip(const nn_tensor *ink, cr_random *random) {
     }
 }
 
+// About how many characters the recognizer has wrong, lacks or adds, after cr_text_loss.
+static float mistakes(const cr_line *line, const char *text) {
+    float wrong = 0, surplus = -(float)strlen(text);
+    for (int i = 0; i < nn_tensor_size(&line->classes); i++) {
+        wrong +=
+            line->gradient[i] < -0.01F ? line->gradient[i] * expm1f(line->classes.values[i]) : 0;
+    }
+    const fst_graph *spans = &line->segments.lattice;
+    for (int i = 0; i < spans->arc_count; i++) {
+        surplus += spans->arcs[i].input == CR_SPAN ? nn_exp(line->segments.shares[i]) : 0;
+    }
+    return wrong + fabsf(surplus);
+}
+
 static void learn_text(cr_pupil *pupil, const cr_strip *strip, const char *text,
                        const cr_extents *extents, bool micr) {
     const cr_model *model = pupil->model;
@@ -45,13 +62,16 @@ static void learn_text(cr_pupil *pupil, const cr_strip *strip, const char *text,
     cr_recognize(micr ? &model->micr : &model->writing, strip->ink, INFINITY, true, &line,
                  &pupil->arena);
     float loss = cr_text_loss(&line, text, extents, 1, &pupil->arena);
-    if (isfinite(loss)) {
+    bool taught = isfinite(loss) &&
+                  cr_chance(&pupil->random, cr_maxf(mistakes(&line, text) / HARD_LINE, EASY_SHARE));
+    if (taught) {
         cr_recognize_backward(&line, pupil->frozen & CR_FREEZE_SEGMENTS, pupil->gradients,
                               &pupil->arena);
     }
     cr_loss_kind kind = extents ? CR_LOSS_GENERATED_TEXT : CR_LOSS_SCANNED_TEXT;
     cr_pupil_note(pupil, micr ? CR_LOSS_MICR : kind, loss, (int)strlen(text));
-    pupil->work += line.segments.spans.width / (micr ? CR_MICR_COLUMNS_PER_WORK : 1);
+    pupil->work +=
+        line.segments.spans.width / (micr ? CR_MICR_COLUMNS_PER_WORK : 1) / (taught ? 1 : 2);
 }
 
 static void learn_placed_text(cr_pupil *pupil, const cr_image *image, const cr_cut *cut,
@@ -97,7 +117,7 @@ void cr_learn_generated_line(cr_pupil *pupil, const cr_image *image, const synth
 }
 
 // A crop's own framing already varies, so it takes half the jitter.
-cr_cut cr_jittered_crop_cut(const cr_image *crop, cr_pupil *pupil) {
+static cr_cut jittered_crop_cut(const cr_image *crop, cr_pupil *pupil) {
     cr_cut plain = cr_cut_of_crop(crop, &pupil->arena), cut = cr_jitter_cut(plain, &pupil->random);
     cut.frame.middle = (cut.frame.middle + plain.frame.middle) / 2;
     return cut;
@@ -119,14 +139,22 @@ void cr_learn_generated_crop(cr_pupil *pupil, const cr_image *image, const synth
         memcpy(crop.pixels + (y - top) * crop.width, image->pixels + y * image->width + left,
                crop.width);
     }
-    cr_cut cut = cr_jittered_crop_cut(&crop, pupil);
+    cr_cut cut = jittered_crop_cut(&crop, pupil);
     learn_placed_text(pupil, &crop, &cut, line, left, micr);
+}
+
+cr_image cr_vary_crop(cr_pupil *pupil, const cr_image *crop, float freedom, cr_cut *cut) {
+    cr_image line = freedom > 0 && cr_chance(&pupil->random, RESTYLED_SHARE)
+                        ? synth_restyle(crop, freedom, &pupil->random, &pupil->arena)
+                        : *crop;
+    *cut = jittered_crop_cut(&line, pupil);
+    return synth_distress(&line, &pupil->random, &pupil->arena);
 }
 
 void cr_learn_scanned_crop(cr_pupil *pupil, const cr_image *crop, const char *text, bool micr) {
     const cr_recognizer *recognizer = micr ? &pupil->model->micr : &pupil->model->writing;
-    cr_cut cut = cr_jittered_crop_cut(crop, pupil);
-    cr_image worn = synth_distress(crop, &pupil->random, &pupil->arena);
+    cr_cut cut;
+    cr_image worn = cr_vary_crop(pupil, crop, micr ? 0 : 1, &cut);
     if (!micr && cr_chance(&pupil->random, 0.4F)) { // as framed by its capitals on a check
         cut.frame.size *= 1.2F;
         cut.frame.middle -= 0.1F * cut.frame.size;

@@ -9,8 +9,9 @@
 // The cut, off by as much as the locator or a crop's framing may be.
 cr_cut cr_jitter_cut(cr_cut cut, cr_random *random);
 
-// A crop's own framing, likewise.
-cr_cut cr_jittered_crop_cut(const cr_image *crop, cr_pupil *pupil);
+// A scanned crop as another writer and scanner might have left it, and its framing. `freedom` is as
+// in synth_restyle.
+cr_image cr_vary_crop(cr_pupil *pupil, const cr_image *crop, float freedom, cr_cut *cut);
 
 // A generated line, framed as the locator would frame it.
 void cr_learn_generated_line(cr_pupil *pupil, const cr_image *image, const synth_line *line,

@@ -24,14 +24,13 @@ static double sgemm_rate(cr_arena *arena) {
     return 10e-9 * SQUARE * SQUARE * SQUARE / (cpu_seconds() - start);
 }
 
-static double layer_rate(const nn_layer_spec *spec, nn_tensor shape, bool accelerated,
+static double layer_rate(const nn_layer_spec *spec, nn_tensor shape, nn_arithmetic arithmetic,
                          bool backward, cr_arena *arena) {
     nn_weights *weights = CR_ZEROS(arena, nn_weights, 1);
     nn_net net;
     nn_net_build(&net, "net", spec, 1, shape.channels, weights);
-    if (accelerated) {
-        nn_weights_accelerate(weights, true);
-    }
+    net.layers[0].weight->coarsest = arithmetic;
+    nn_weights_accelerate(weights, true);
     nn_tensor input = nn_tensor_zeros(arena, shape.width, shape.height, shape.channels), output;
     float *gradients = CR_ZEROS(arena, float, weights->total);
     cr_arena_mark mark = cr_arena_here(arena);
@@ -44,7 +43,8 @@ static double layer_rate(const nn_layer_spec *spec, nn_tensor shape, bool accele
         }
         cr_arena_rewind(arena, mark);
     }
-    double work = (backward ? 3e-9 : 1e-9) * ROUNDS * nn_tensor_size(&output) * net.layers[0].weight->rows;
+    double work =
+        (backward ? 3e-9 : 1e-9) * ROUNDS * nn_tensor_size(&output) * net.layers[0].weight->rows;
     nn_weights_free(weights);
     return work / (cpu_seconds() - start);
 }
@@ -54,14 +54,15 @@ int main(void) {
         {200, 20, 32, NULL}, {100, 10, 64, NULL}, {100, 5, 96, NULL}, {100, 1, 192, NULL}};
     cr_arena arena = {0};
     printf("OpenBLAS sgemm, %s kernel: %.0f GMAC/s\n", openblas_get_corename(), sgemm_rate(&arena));
-    printf("input          OpenBLAS read, train   bfloat16 read, train\n");
+    printf("input          OpenBLAS read, train   bfloat16 read, train   bytes read, train\n");
     for (int i = 0; i < CR_COUNT(SHAPES); i++) {
         nn_tensor shape = SHAPES[i];
         nn_layer_spec spec = NN_TIME_DELAY(shape.channels, NN_RESIDUAL | NN_RECTIFY, 1);
         spec.y = shape.height > 1 ? spec.x : spec.y;
         printf("%3d x %2d x %3d ", shape.width, shape.height, shape.channels);
-        for (int way = 0; way < 4; way++) {
-            printf(" %9.0f", layer_rate(&spec, shape, way / 2, way % 2, &arena));
+        for (int way = 0; way < 6; way++) {
+            printf(" %9.0f",
+                   layer_rate(&spec, shape, (nn_arithmetic)(1 << way / 2), way % 2, &arena));
         }
         printf("\n");
     }

@@ -1,6 +1,5 @@
 #include "base/common.h"
 #include "nn/archive.h"
-#include "nn/bfloat.h"
 #include "nn/exponential.h"
 #include "nn/loss.h"
 #include "nn/net.h"
@@ -27,34 +26,40 @@ static double probed(void *context) {
     return sum;
 }
 
-static void round_to_bfloat(float *values, int count) {
+// Multiples of 1/128 that reach from `low` to `high` of them, which every arithmetic holds exactly.
+static void fill_exact(float *values, int count, int low, int high, cr_random *random) {
     for (int i = 0; i < count; i++) {
-        values[i] = nn_bfloat_value(nn_bfloat_from(values[i]));
+        values[i] = (float)(i ? low + cr_below(random, high - low + 1) : high) / 128;
     }
 }
 
-// All numbers are exact in bfloat16, so one layer gives the same sums on either path.
-static bench *run(const nn_layer_spec *specs, int count, nn_tensor shape, bool accelerated) {
+// With `exact` an arithmetic, one layer runs in it on numbers that it need not round.
+static bench *run(const nn_layer_spec *specs, int count, nn_tensor shape, nn_arithmetic exact) {
     bench *b = calloc(1, sizeof *b);
     cr_random random = {7};
     ck_assert(nn_net_build(&b->net, "net", specs, count, shape.channels, &b->weights));
     for (nn_parameter *p = b->weights.parameters; p < b->weights.parameters + b->weights.count;
          p++) {
         nn_parameter_randomize(p, 1 / sqrtf(p->rows), &random);
-        round_to_bfloat(p->values, nn_parameter_size(p));
-    }
-    if (accelerated) {
-        nn_weights_accelerate(&b->weights, true);
     }
     b->input = nn_tensor_new(&b->arena, shape.width, shape.height, shape.channels);
     fill_normal(b->input.values, nn_tensor_size(&shape), 1, &random);
-    round_to_bfloat(b->input.values, nn_tensor_size(&shape));
+    if (exact) {
+        nn_parameter *weight = b->net.layers[0].weight;
+        fill_exact(weight->values, nn_parameter_size(weight), -127, 127, &random);
+        fill_exact(b->input.values, nn_tensor_size(&shape), 0, 255, &random);
+        b->net.layers[0].bias->values[0] = 1e4F; // no rectifier stops the gradient's peak
+        weight->coarsest = exact;
+        nn_weights_accelerate(&b->weights, true);
+    }
     nn_trace trace;
     b->output = nn_net_forward(&b->net, b->input, &trace, &b->arena);
     int size = nn_tensor_size(&b->output);
     b->probe = CR_TAKE(&b->arena, float, size);
     fill_normal(b->probe, size, 1, &random);
-    round_to_bfloat(b->probe, size);
+    if (exact) {
+        fill_exact(b->probe, size, -127, 127, &random);
+    }
     b->gradients = CR_ZEROS(&b->arena, float, b->weights.total);
     float *gradient = memcpy(CR_TAKE(&b->arena, float, size), b->probe, sizeof(float) * size);
     b->input_gradient = nn_net_backward(&b->net, &trace, gradient, b->gradients, true, &b->arena);
@@ -68,7 +73,7 @@ static void finish(bench *b) {
 }
 
 static void check_gradients(const nn_layer_spec *specs, int count, nn_tensor shape) {
-    bench *b = run(specs, count, shape, false);
+    bench *b = run(specs, count, shape, 0);
     ck_assert(assert_gradient("input", probed, b, b->input.values, b->input_gradient,
                               nn_tensor_size(&shape), 4e-3F, 0.02) > 0);
     for (nn_parameter *p = b->weights.parameters; p < b->weights.parameters + b->weights.count;
@@ -119,16 +124,18 @@ static void assert_close(const float *a, const float *b, int count) {
 
 START_TEST(vector_kernels_match_the_plain_path) {
     cr_random random = {3};
-    for (int trial = 0; trial < 200; trial++) {
+    for (int trial = 0; trial < 300; trial++) {
+        nn_arithmetic arithmetic = trial % 3 ? NN_BYTES : NN_BFLOATS;
+        int group = (int)arithmetic;
         bool residual = cr_chance(&random, 0.3F);
         nn_tensor shape = {9 + cr_below(&random, 30), 9 + cr_below(&random, 12),
-                           trial % 4 ? 2 + 2 * cr_below(&random, 20) : 1, NULL};
+                           trial % 4 ? group * (1 + cr_below(&random, 12)) : 1, NULL};
         nn_layer_spec spec = {NN_CONVOLUTION,
-                              residual ? shape.channels : 2 + 2 * cr_below(&random, 45),
+                              residual ? shape.channels : group * (1 + cr_below(&random, 25)),
                               residual ? NN_RESIDUAL : 0, random_axis(residual, &random),
                               random_axis(residual, &random)};
         spec.fused |= trial % 5 ? 0 : NN_RECTIFY;
-        bench *plain = run(&spec, 1, shape, false), *fast = run(&spec, 1, shape, true);
+        bench *plain = run(&spec, 1, shape, NN_FLOATS), *fast = run(&spec, 1, shape, arithmetic);
         assert_close(plain->output.values, fast->output.values, nn_tensor_size(&plain->output));
         assert_close(plain->input_gradient, fast->input_gradient, nn_tensor_size(&shape));
         assert_close(plain->gradients, fast->gradients, (int)plain->weights.total);
@@ -138,8 +145,27 @@ START_TEST(vector_kernels_match_the_plain_path) {
 }
 END_TEST
 
+START_TEST(small_gradients_survive_bytes_on_average) {
+    enum { COUNT = 20000 };
+    static float values[COUNT];
+    static uint8_t bytes[COUNT];
+    cr_random random = {9};
+    for (int sign = -1; sign <= 1 && nn_arithmetic_available(NN_BYTES); sign += 2) {
+        double sum = 0;
+        for (int i = 0; i < COUNT; i++) {
+            values[i] = sign * cr_uniform(&random, 0, 0.2F);
+        }
+        nn_round_to_bytes(values, COUNT, 1, 128, bytes);
+        for (int i = 0; i < COUNT; i++) {
+            sum += bytes[i] - 128;
+        }
+        ck_assert_double_eq_tol(sum / COUNT, sign * 0.1, 0.01);
+    }
+}
+END_TEST
+
 START_TEST(a_convolution_sums_its_window) {
-    bench *b = run(&(nn_layer_spec)NN_TIME_DELAY(1, 0, 2), 1, (nn_tensor){5, 1, 1, NULL}, false);
+    bench *b = run(&(nn_layer_spec)NN_TIME_DELAY(1, 0, 2), 1, (nn_tensor){5, 1, 1, NULL}, 0);
     memcpy(b->input.values, (float[]){1, 2, 3, 4, 5}, 5 * sizeof(float));
     memcpy(b->net.layers[0].weight->values, (float[]){100, 10, 1}, 3 * sizeof(float));
     b->net.layers[0].bias->values[0] = 0.5F;
@@ -200,9 +226,10 @@ START_TEST(every_optimizer_finds_a_target) {
 END_TEST
 
 START_TEST(archives_keep_weights_and_show_any_damage) {
-    bench *b = run(&(nn_layer_spec)NN_LINEAR(3, 0), 1, (nn_tensor){1, 1, 3, NULL}, false);
+    bench *b = run(&(nn_layer_spec)NN_LINEAR(3, 0), 1, (nn_tensor){1, 1, 3, NULL}, 0);
     nn_parameter *weight = b->net.layers[0].weight;
     float kept[9];
+    fill_exact(weight->values, 9, -127, 127, &(cr_random){2});
     memcpy(kept, weight->values, sizeof kept);
     nn_archive_writer writer = {.arena = &b->arena};
     nn_archive_put_weights(&writer, &b->weights, NN_BFLOAT16);
@@ -224,5 +251,6 @@ START_TEST(archives_keep_weights_and_show_any_damage) {
 END_TEST
 
 UNIT_MAIN(every_brick_matches_finite_differences, vector_kernels_match_the_plain_path,
-          a_convolution_sums_its_window, losses_match_finite_differences,
-          every_optimizer_finds_a_target, archives_keep_weights_and_show_any_damage)
+          small_gradients_survive_bytes_on_average, a_convolution_sums_its_window,
+          losses_match_finite_differences, every_optimizer_finds_a_target,
+          archives_keep_weights_and_show_any_damage)

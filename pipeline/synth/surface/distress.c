@@ -53,7 +53,7 @@ static void restore_ink(cr_image *cover) {
 }
 
 static void rule_under(cr_image *page, float dpi, cr_random *random) {
-    float y = page->height * cr_uniform(random, 0.6F, 0.95F);
+    float y = page->height * cr_uniform(random, 0.68F, 0.95F);
     float tilt = page->height * cr_uniform(random, -0.06F, 0.06F);
     float width = dpi * cr_uniform(random, 0.005F, 0.013F);
     synth_rule(page, (cr_point){0, y - tilt}, (cr_point){page->width, y + tilt}, width,
@@ -64,8 +64,9 @@ cr_image synth_distress(const cr_image *line, cr_random *random, cr_arena *arena
     cr_image page = cr_image_new(arena, line->width, line->height, 255);
     cr_arena_mark mark = cr_arena_here(arena);
     cr_image cover = cr_image_new(arena, line->width, line->height, 0);
+    int paper = cr_max(synth_paper_grey(line), 1), gain = 255 * 256 / paper;
     for (int i = 0, count = line->width * line->height; i < count; i++) {
-        cover.pixels[i] = 255 - line->pixels[i];
+        cover.pixels[i] = (uint8_t)(cr_max(paper - line->pixels[i], 0) * gain >> 8);
     }
     bool lightly = cr_chance(random, LIGHT_SHARE);
     cover = bend(&cover, lightly ? 0.5F : 1, random, arena);

@@ -6,6 +6,19 @@
 
 enum { BLOCK = 8 };
 
+CR_VECTORIZED uint8_t synth_paper_grey(const cr_image *image) {
+    int mean = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        long sum = 0, count = 0;
+        for (int i = 0; i < image->width * image->height; i++) {
+            sum += image->pixels[i] >= mean ? image->pixels[i] : 0;
+            count += image->pixels[i] >= mean;
+        }
+        mean = count ? (int)(sum / count) : mean;
+    }
+    return (uint8_t)mean;
+}
+
 cr_image synth_pad(const cr_image *image, uint8_t grey, cr_arena *arena) {
     cr_image padded = cr_image_new(arena, image->width + 2, image->height + 2, grey);
     for (int y = 0; y < image->height; y++) {

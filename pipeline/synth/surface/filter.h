@@ -9,6 +9,9 @@ static inline uint8_t synth_byte(float grey) {
     return (uint8_t)cr_clamp((int)(grey + 0.5F), 0, 255);
 }
 
+// The mean of the pixels that are lighter than the mean.
+uint8_t synth_paper_grey(const cr_image *image);
+
 // A copy with one pixel of `grey` all round.
 cr_image synth_pad(const cr_image *image, uint8_t grey, cr_arena *arena);
 
