@@ -9,7 +9,7 @@ enum {
     AMOUNT_WIDTH = 14,
     CURRENCY_WIDTH = 4,
     DATE_WIDTH = 11,
-    PAYEE_WIDTH = 26,
+    PAYEE_WIDTH = 30,
     CROP_WIDTH = 34
 };
 

@@ -121,3 +121,11 @@ void cr_check_read(cr_check *check, const cr_model *model, checkread_locale loca
     check->payee = cr_field_for(model, CHECKREAD_PAYEE, locale, image, located, arena);
     cr_field_read_page(&check->payee, CR_LINE_PAYEE);
 }
+
+bool cr_check_is_convincing(const cr_check *check) {
+    static const float LEGIBLE = -3, SURE_FRONT = 0.999F;
+    const cr_field *words = &check->amounts[CR_LEGAL];
+    return check->front > SURE_FRONT ||
+           (check->micr.reading_count && check->micr.readings[0].score > LEGIBLE) ||
+           (words->reading_count && words->readings[0].score > LEGIBLE);
+}

@@ -29,5 +29,7 @@ checkread_locale cr_check_locale(const cr_check *check);
 // Reads all fields. `locale` may be AUTO.
 void cr_check_read(cr_check *check, const cr_model *model, checkread_locale locale,
                    double threshold, cr_arena *arena);
+// Whether a page that was read has more of a check than its looks: a MICR line, or two amounts.
+bool cr_check_is_convincing(const cr_check *check);
 
 #endif

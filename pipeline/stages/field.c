@@ -204,8 +204,7 @@ cr_transcript cr_field_transcribe(const cr_field *field, const char *value) {
         return transcript;
     }
     cr_arena_mark mark = cr_arena_here(field->arena);
-    fst_graph paths =
-        cr_character_lattice(&transcript.look->line, QUICK.depth, false, field->arena);
+    fst_graph paths = transcript.look->interpretation.characters;
     cr_support supports[CR_MAX_LOOKS];
     if (value) {
         sum_over_looks(field, value, false, supports);

@@ -123,13 +123,15 @@ int cr_read_image(const cr_reader *reader, const cr_image *image, cr_arena *aren
     }
     cr_region regions[CR_MAX_REGIONS];
     int proposed = cr_page_find(image, arena, regions), count = 0;
+    float likeliest = -1;
     for (int i = 0; i < proposed; i++) {
         cr_arena_mark mark = cr_arena_here(arena);
         cr_check *check = cr_check_locate(reader->model, image, &regions[i], false, arena);
         cr_check_read(check, reader->model, reader->locale, reader->threshold, arena);
         // A region with no check, such as a stub, is an item only if no other holds one.
-        bool found = !(check->reasons & CHECKREAD_REASON_NO_CHECK);
-        if (found || i == 0) {
+        bool found = !(check->reasons & CHECKREAD_REASON_NO_CHECK) && cr_check_is_convincing(check);
+        if (found || (!count && check->front > likeliest)) {
+            likeliest = check->front;
             cr_item_from_check(check, image, &reader->rules, &items[count]);
         }
         count += found;

@@ -6,7 +6,7 @@
 #include "pipeline/train/value_lessons.h"
 
 static const synth_mix MIX = {.differ = 0.1F, .blank = 0.06F, .other = 0.07F};
-static const float WHOLE_PAGE_SHARE = 0.3F, UPSIDE_DOWN_SHARE = 0.05F;
+static const float WHOLE_PAGE_SHARE = 0.15F, UPSIDE_DOWN_SHARE = 0.05F;
 static const float DATE_SHARE = 0.4F, GARBAGE_SHARE = 0.15F;
 
 // Of a page's lines of each kind, the share that the recognizers learn from.
@@ -19,10 +19,10 @@ static const struct {
     float share;
     float trimmed; // of those, the share that is framed as a user's crop
 } CROPS[SYNTH_CROP_KINDS] = {
-    [SYNTH_CROP_COURTESY] = {0.36F, 0.15F}, [SYNTH_CROP_DIGITS] = {0.33F, 0.75F},
-    [SYNTH_CROP_LEGAL] = {0.09F, 0.3F},     [SYNTH_CROP_DATE] = {0.06F, 0.4F},
-    [SYNTH_CROP_PAYEE] = {0.03F, 0.4F},     [SYNTH_CROP_MICR] = {0.04F, 0.6F},
-    [SYNTH_CROP_TEXT] = {0.09F, 0.5F}};
+    [SYNTH_CROP_COURTESY] = {0.5F, 0.15F}, [SYNTH_CROP_DIGITS] = {0.27F, 0.75F},
+    [SYNTH_CROP_LEGAL] = {0.075F, 0.3F},     [SYNTH_CROP_DATE] = {0.06F, 0.4F},
+    [SYNTH_CROP_PAYEE] = {0.02F, 0.4F},     [SYNTH_CROP_MICR] = {0.025F, 0.6F},
+    [SYNTH_CROP_TEXT] = {0.05F, 0.5F}};
 
 static void learn_crop(cr_pupil *pupil, const synth_assets *assets, synth_sample *sample) {
     int kind = 0;

@@ -23,7 +23,7 @@ enum {
 };
 
 static const float SCRATCH_RATE = 0.002F, TUNING_RATE = 0.0004F;
-static const float TUNING_GENERATED = 0.5F, SCRATCH_GENERATED = 0.5F, GLOBAL_SHARE = 0.12F;
+static const float TUNING_GENERATED = 0.5F, SCRATCH_GENERATED = 0.5F, GLOBAL_SHARE = 0.06F;
 static const double LAST_STRETCH = 0.15; // of the run so far, once it is cut short
 
 // What a checkpoint holds besides weights. All 32 bits wide, to be stored as one array.

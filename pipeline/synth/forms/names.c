@@ -165,7 +165,12 @@ synth_phrase synth_say_payee(cr_page_kind locale, cr_random *random) {
         add_place(&name, locale, random);
         return name;
     }
-    return kind == 0 ? synth_say_person(locale, random) : synth_say_business(locale, random);
+    synth_phrase name =
+        kind == 0 ? synth_say_person(locale, random) : synth_say_business(locale, random);
+    if (cr_chance(random, 0.07F)) { // a branch, a unit or a generation
+        phrase_expand(&name, " [%n;%n;%n%1;#%n%1;%3;No. %n;II;Jr.]", random);
+    }
+    return name;
 }
 
 synth_phrase synth_say_bank(cr_page_kind locale, cr_random *random) {
