@@ -108,6 +108,10 @@ static bool read_items(checkread_entry *entry, const cr_reader *stages, bool wit
         return false;
     }
     entry->count = cr_read_image(stages, &scan.image, arena, entry->items);
+    if (entry->items->decision == CHECKREAD_ERROR) {
+        *error = entry->items->error;
+        return false;
+    }
     apply_record(entry);
     for (int i = 0; i < entry->count; i++) {
         if (with_pictures) {

@@ -37,8 +37,7 @@ typedef struct {
     cr_arena arena;
 } inquiry;
 
-// Returns how many items the image holds, counting as cr_read_image does, or stops at the `wanted`
-// one, from 1, and keeps its graphs.
+// Returns how many items the image holds, and keeps the graphs of the `wanted` one, from 1.
 static int read_up_to(inquiry *asked, int wanted) {
     const cr_reader *reader = asked->reader;
     const cr_image *image = &asked->scan.image;
@@ -50,18 +49,14 @@ static int read_up_to(inquiry *asked, int wanted) {
         return 1;
     }
     cr_region regions[CR_MAX_REGIONS];
-    int proposed = cr_page_find(image, arena, regions), count = 0;
-    for (int i = 0; i < proposed && count < wanted; i++) {
-        cr_check *check = cr_check_locate(reader->model, image, &regions[i], false, arena);
-        cr_check_read(check, reader->model, reader->locale, reader->threshold, arena);
-        bool is_check = !(check->reasons & CHECKREAD_REASON_NO_CHECK);
-        if (is_check || i == 0) {
-            found->check = check;
-            cr_item_from_check(check, image, &reader->rules, &found->item);
-        }
-        count += is_check;
+    checkread_item *items = CR_TAKE(arena, checkread_item, CR_MAX_REGIONS);
+    int proposed = cr_page_find(image, arena, regions);
+    int count = cr_read_regions(reader, image, regions, proposed, arena, items);
+    if (wanted <= count) {
+        found->check = cr_read_region(reader, image, &regions[wanted - 1], arena);
+        cr_item_from_check(found->check, image, &reader->rules, &found->item);
     }
-    return cr_max(count, 1);
+    return count;
 }
 
 static bool find_item(inquiry *asked, const char *path, cr_error *error) {

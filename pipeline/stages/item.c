@@ -96,10 +96,11 @@ static void split_micr(checkread_item *item) {
 
 static void list_amounts(const cr_check *check, checkread_item *item) {
     const cr_joint *joint = &check->joint;
+    const checkread_field *words = &item->fields[CHECKREAD_LEGAL];
+    const checkread_field *figures = &item->fields[CHECKREAD_COURTESY];
     const char *first = joint->count ? joint->candidates[0].value.text : "";
-    if (joint->candidates[0].confidence < SOME_AGREEMENT && check->reasons) {
-        const checkread_field *words = &item->fields[CHECKREAD_LEGAL];
-        const checkread_field *figures = &item->fields[CHECKREAD_COURTESY];
+    if (check->reasons && (joint->candidates[0].confidence < SOME_AGREEMENT ||
+                           (!words->present && !figures->present))) {
         bool words_prevail = words->confidence > 0.5 || words->confidence > figures->confidence;
         first = words_prevail ? words->value : figures->value;
     }

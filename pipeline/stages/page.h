@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-enum { CR_MAX_REGIONS = 8 };
+enum { CR_MAX_REGIONS = 25 }; // a page that fills them all may hold more
 
 // Top left, top right, bottom right and bottom left, in the source. The first edge is a long one.
 typedef struct {

@@ -115,6 +115,39 @@ cr_field *cr_read_crop(const cr_reader *reader, const cr_image *image, cr_arena 
     return field;
 }
 
+cr_check *cr_read_region(const cr_reader *reader, const cr_image *image, const cr_region *region,
+                         cr_arena *arena) {
+    cr_check *check = cr_check_locate(reader->model, image, region, false, arena);
+    cr_check_read(check, reader->model, reader->locale, reader->threshold, arena);
+    return check;
+}
+
+int cr_read_regions(const cr_reader *reader, const cr_image *image, cr_region *regions,
+                    int proposed, cr_arena *arena, checkread_item items[CR_MAX_REGIONS]) {
+    int count = 0;
+    float likeliest = -1;
+    for (int i = 0; i < proposed; i++) {
+        cr_arena_mark mark = cr_arena_here(arena);
+        const cr_check *check = cr_read_region(reader, image, &regions[i], arena);
+        // A region with no check, such as a stub, is an item only if no other holds one.
+        bool found = !(check->reasons & CHECKREAD_REASON_NO_CHECK) && cr_check_is_convincing(check);
+        if (found || (!count && check->front > likeliest)) {
+            likeliest = check->front;
+            regions[count] = regions[i];
+            cr_item_from_check(check, image, &reader->rules, &items[count]);
+        }
+        count += found;
+        cr_arena_rewind(arena, mark);
+    }
+    if (count && proposed == CR_MAX_REGIONS) {
+        *items = (checkread_item){.decision = CHECKREAD_ERROR};
+        cr_fail(&items->error, "the page may hold more than %d checks; scan fewer at a time",
+                CR_MAX_REGIONS - 1);
+        return 1;
+    }
+    return cr_max(count, 1);
+}
+
 int cr_read_image(const cr_reader *reader, const cr_image *image, cr_arena *arena,
                   checkread_item items[CR_MAX_REGIONS]) {
     if (reader->field != CHECKREAD_WHOLE_CHECK) {
@@ -122,20 +155,6 @@ int cr_read_image(const cr_reader *reader, const cr_image *image, cr_arena *aren
         return 1;
     }
     cr_region regions[CR_MAX_REGIONS];
-    int proposed = cr_page_find(image, arena, regions), count = 0;
-    float likeliest = -1;
-    for (int i = 0; i < proposed; i++) {
-        cr_arena_mark mark = cr_arena_here(arena);
-        cr_check *check = cr_check_locate(reader->model, image, &regions[i], false, arena);
-        cr_check_read(check, reader->model, reader->locale, reader->threshold, arena);
-        // A region with no check, such as a stub, is an item only if no other holds one.
-        bool found = !(check->reasons & CHECKREAD_REASON_NO_CHECK) && cr_check_is_convincing(check);
-        if (found || (!count && check->front > likeliest)) {
-            likeliest = check->front;
-            cr_item_from_check(check, image, &reader->rules, &items[count]);
-        }
-        count += found;
-        cr_arena_rewind(arena, mark);
-    }
-    return cr_max(count, 1);
+    int proposed = cr_page_find(image, arena, regions);
+    return cr_read_regions(reader, image, regions, proposed, arena, items);
 }

@@ -26,10 +26,18 @@ void cr_reader_free(cr_reader *reader);
 
 // The graphs of a crop of the reader's field.
 cr_field *cr_read_crop(const cr_reader *reader, const cr_image *image, cr_arena *arena);
+// Those of the check in one region.
+cr_check *cr_read_region(const cr_reader *reader, const cr_image *image, const cr_region *region,
+                         cr_arena *arena);
+
+// As cr_read_image, from what cr_page_find proposed. Leaves each item's region in `regions`.
+int cr_read_regions(const cr_reader *reader, const cr_image *image, cr_region *regions,
+                    int proposed, cr_arena *arena, checkread_item items[CR_MAX_REGIONS]);
 
 // Returns how many items the image holds, at least 1, with `item` left 0. Boxes are in the pixels
 // of `image`, which has square pixels. A page that is surely a check's back is CHECKREAD_SKIP with
 // CHECKREAD_REASON_NO_CHECK: the caller turns that into a review unless a front came just before.
+// A page with too many checks is one CHECKREAD_ERROR.
 int cr_read_image(const cr_reader *reader, const cr_image *image, cr_arena *arena,
                   checkread_item items[CR_MAX_REGIONS]);
 

@@ -1,5 +1,6 @@
 #include "pipeline/train/course.h"
 
+#include "pipeline/stages/reader.h"
 #include "pipeline/stages/spelling.h"
 #include "pipeline/train/box_loss.h"
 #include "pipeline/train/generated_lessons.h"
@@ -9,20 +10,19 @@
 static const float SPLICED_SHARE = 0.33F;  // of lessons on lines of text
 static const float FIGURES_FREEDOM = 0.6F; // digits lean and stretch less than words do
 
-// The check that the reader would give as this item, or the likeliest if it would give none.
+// The check that the reader would give as this item.
 static cr_check *find_check(cr_pupil *pupil, const cr_loaded *loaded) {
+    cr_arena *arena = &pupil->arena;
     cr_region regions[CR_MAX_REGIONS];
-    int proposed = cr_page_find(&loaded->image, &pupil->arena, regions), passed = 0;
-    cr_check *best = NULL;
-    for (int i = 0; i < proposed; i++) {
-        cr_check *check =
-            cr_check_locate(pupil->model, &loaded->image, &regions[i], true, &pupil->arena);
-        if (check->front > 0.5F && passed++ == loaded->check) {
-            return check;
-        }
-        best = !best || check->front > best->front ? check : best;
+    int count = cr_page_find(&loaded->image, arena, regions);
+    if (count > 1) {
+        cr_reader reader = cr_reader_of(pupil->model, &(checkread_options){0});
+        count = cr_read_regions(&reader, &loaded->image, regions, count, arena,
+                                CR_TAKE(arena, checkread_item, CR_MAX_REGIONS));
     }
-    return loaded->check ? NULL : best;
+    return loaded->check < count
+               ? cr_check_locate(pupil->model, &loaded->image, &regions[loaded->check], true, arena)
+               : NULL;
 }
 
 static float learn_whole_check(cr_pupil *pupil, const cr_example *example,

@@ -42,6 +42,7 @@ typedef struct {
     cr_run_options options;
     const cr_run_watcher *watcher;
     cr_arena arena;
+    nn_archive start; // empty from scratch
     cr_model *model;
     synth_assets *assets;
     cr_letters *letters;
@@ -52,7 +53,7 @@ typedef struct {
     float *first, *best; // weights
     const char *checkpoint;
     cr_tally tally;
-} session;
+} run_state;
 
 static double now(void) {
     struct timespec time;
@@ -66,11 +67,11 @@ char *cr_checkpoint_path(const char *output, cr_arena *arena) {
     return path;
 }
 
-static void announce(session *s, const char *activity) {
+static void announce(run_state *s, const char *activity) {
     s->watcher->progress(s->watcher->context, &(cr_run_progress){.activity = activity}, &s->tally);
 }
 
-static void keep_weights(const session *s, float *kept) {
+static void keep_weights(const run_state *s, float *kept) {
     const nn_weights *weights = &s->model->weights;
     for (const nn_parameter *p = weights->parameters; p < weights->parameters + weights->count;
          p++) {
@@ -78,7 +79,7 @@ static void keep_weights(const session *s, float *kept) {
     }
 }
 
-static void restore_weights(const session *s, const float *kept) {
+static void restore_weights(const run_state *s, const float *kept) {
     nn_weights *weights = &s->model->weights;
     for (nn_parameter *p = weights->parameters; p < weights->parameters + weights->count; p++) {
         memcpy(p->values, kept + p->offset, sizeof(float) * nn_parameter_size(p));
@@ -87,7 +88,7 @@ static void restore_weights(const session *s, const float *kept) {
     cr_model_refresh_grammars(s->model);
 }
 
-static bool save(session *s, bool checkpoint, cr_error *error) {
+static bool save(run_state *s, bool checkpoint, cr_error *error) {
     cr_arena_mark mark = cr_arena_here(&s->arena);
     nn_archive_writer writer = {.arena = &s->arena};
     cr_model_put(s->model, checkpoint ? NN_FLOAT32 : NN_BFLOAT16, &writer);
@@ -103,7 +104,21 @@ static bool save(session *s, bool checkpoint, cr_error *error) {
     return saved;
 }
 
-static bool resume(session *s, cr_error *error) {
+// From its file again, since training may have given the model newer grammars.
+static bool save_start(run_state *s, cr_error *error) {
+    cr_model *trained = s->model;
+    s->model = cr_model_open(&s->start, NULL, false, error);
+    bool saved = s->model;
+    if (saved) {
+        s->model->threshold = trained->threshold;
+        saved = save(s, false, error);
+    }
+    cr_model_free(s->model);
+    s->model = trained;
+    return saved;
+}
+
+static bool resume(run_state *s, cr_error *error) {
     cr_arena_mark mark = cr_arena_here(&s->arena);
     nn_archive archive;
     progress state;
@@ -134,12 +149,12 @@ static double share_done(const progress *state) {
     return state->done + (1 - state->done) * fmin(fmax(steps, seconds), 1);
 }
 
-static cr_verdict validate(session *s, int most) {
+static cr_verdict validate(run_state *s, int most) {
     return cr_validate(s->model, s->split.validation.examples,
                        cr_min(s->split.validation.count, most), s->options.threads, &s->arena);
 }
 
-static void review_weights(session *s) {
+static void review_weights(run_state *s) {
     progress *state = &s->state;
     float error = (float)validate(s, MAX_SAMPLED_VALIDATION).error;
     if (error < state->best_error) {
@@ -157,7 +172,7 @@ static void review_weights(session *s) {
 }
 
 // Returns false on an error; `result->interrupted` tells the other early end.
-static bool train(session *s, cr_run_result *result, cr_error *error) {
+static bool train(run_state *s, cr_run_result *result, cr_error *error) {
     progress *state = &s->state;
     const cr_run_options *options = &s->options;
     // Validation takes about a sixth of the time.
@@ -192,13 +207,13 @@ static bool train(session *s, cr_run_result *result, cr_error *error) {
     return true;
 }
 
-static cr_verdict judge(session *s) {
+static cr_verdict judge(run_state *s) {
     cr_verdict verdict = validate(s, s->split.validation.count);
     cr_validate_others(s->model, s->assets, s->options.threads, &verdict);
     return verdict;
 }
 
-static void choose_weights(session *s, cr_run_result *result) {
+static void choose_weights(run_state *s, cr_run_result *result) {
     announce(s, "validating");
     result->improved = s->options.keep_last || s->state.best_step > 0;
     if (!s->options.keep_last) {
@@ -220,36 +235,29 @@ static void choose_weights(session *s, cr_run_result *result) {
     result->threshold_after = s->model->threshold = result->after.threshold;
 }
 
-static void report_suspects(session *s) {
+static void report_suspects(run_state *s) {
     for (int i = 0; i < s->course.count; i++) {
         if (s->course.suspect[i]) {
-            cr_arena_mark mark = cr_arena_here(&s->arena);
-            cr_loaded loaded;
-            cr_error cause;
-            bool loads = cr_example_load(s->course.examples[i], &loaded, &s->arena, &cause);
-            s->watcher->suspect(s->watcher->context, s->course.examples[i],
-                                loads ? NULL : cause.message);
-            cr_arena_rewind(&s->arena, mark);
+            cr_report_suspect(s->course.examples[i], s->watcher->suspect, s->watcher->context);
         }
     }
 }
 
-static bool open_model(session *s, cr_error *error) {
+static bool open_model(run_state *s, cr_error *error) {
     const cr_run_options *options = &s->options;
-    nn_archive archive;
     cr_error cause;
     if (options->from_scratch) {
         s->model = cr_model_fresh(CR_FULL_SIZE, options->seed, error);
-    } else if (cr_model_archive(options->from, &archive, &s->arena, error)) {
-        s->state.settings = nn_archive_checksum(&archive);
-        s->model = cr_model_open_for_training(&archive, &cause);
+    } else if (cr_model_archive(options->from, &s->start, &s->arena, error)) {
+        s->state.settings = nn_archive_checksum(&s->start);
+        s->model = cr_model_open_for_training(&s->start, &cause);
         return s->model ||
                cr_fail(error, "%s: %s", options->from ? options->from : "built in", cause.message);
     }
     return s->model;
 }
 
-static void settle_defaults(session *s) {
+static void settle_defaults(run_state *s) {
     cr_run_options *options = &s->options;
     bool scratch = options->from_scratch;
     int count = s->split.training.count;
@@ -268,7 +276,7 @@ static void settle_defaults(session *s) {
     s->state.settings ^= s->split.checksum ^ (uint32_t)options->seed;
 }
 
-static bool prepare(session *s, cr_dataset *dataset, cr_run_result *result, cr_error *error) {
+static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr_error *error) {
     const cr_run_options *options = &s->options;
     announce(s, "preparing");
     if (!open_model(s, error) || !(s->assets = synth_assets_open(&options->sources, error))) {
@@ -276,6 +284,8 @@ static bool prepare(session *s, cr_dataset *dataset, cr_run_result *result, cr_e
     }
     result->self_labelled = cr_self_label(dataset, s->model, options->threads);
     s->split = cr_split_dataset(dataset, &s->arena);
+    cr_screen(&s->split, options->from_scratch ? NULL : s->model, options->threads,
+              s->watcher->suspect, s->watcher->context);
     result->trained = s->split.training.count;
     result->validated = s->split.validation.count;
     result->unused = s->split.unused;
@@ -317,7 +327,7 @@ static bool prepare(session *s, cr_dataset *dataset, cr_run_result *result, cr_e
 
 bool cr_run(const cr_run_options *options, cr_dataset *dataset, const cr_run_watcher *watcher,
             cr_run_result *result, cr_error *error) {
-    session s = {.options = *options, .watcher = watcher};
+    run_state s = {.options = *options, .watcher = watcher};
     s.checkpoint = cr_checkpoint_path(options->output, &s.arena);
     *result = (cr_run_result){0};
     bool ok = prepare(&s, dataset, result, error) && train(&s, result, error);
@@ -325,7 +335,8 @@ bool cr_run(const cr_run_options *options, cr_dataset *dataset, const cr_run_wat
         result->steps = s.state.step;
         choose_weights(&s, result);
         report_suspects(&s);
-        ok = save(&s, false, error);
+        ok = result->improved || options->from_scratch ? save(&s, false, error)
+                                                       : save_start(&s, error);
         if (ok) {
             unlink(s.checkpoint);
         }

@@ -4,6 +4,7 @@
 
 #include "pipeline/synth/synth.h"
 #include "pipeline/train/pupil.h"
+#include "pipeline/train/screen.h"
 #include "pipeline/train/validation.h"
 
 // In all, 0 and negative numbers stand for the defaults, which depend on the data.
@@ -33,9 +34,7 @@ typedef struct {
     // Called after each step, with what was measured since it last cleared `tally`. Returning false
     // saves a checkpoint and stops.
     bool (*progress)(void *context, const cr_run_progress *progress, cr_tally *tally);
-    // An example that was left out: its image failed with `why`, or if that is NULL, its label
-    // looks wrong.
-    void (*suspect)(void *context, const cr_example *example, const char *why);
+    cr_suspect_report *suspect;
     void *context;
 } cr_run_watcher;
 

@@ -23,5 +23,5 @@ json() {
 
 # The first sample that the reader accepts and whose MICR line has a serial number, as a record.
 accepted_sample() {
-    json scans | jq -cs 'map(select(.decision == "accept" and .micr.serial))[0]'
+    json scans | jq -cs 'map(select(.decision == "accept" and .micr.serial and .courtesy.accepted and .legal.accepted))[0]'
 }

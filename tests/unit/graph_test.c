@@ -1,0 +1,212 @@
+// The stages as one graph: its gradient, and that it learns.
+#include "base/common.h"
+#include "pipeline/stages/reader.h"
+#include "pipeline/train/fresh_model.h"
+#include "pipeline/train/line_lessons.h"
+#include "pipeline/train/stepper.h"
+#include "pipeline/train/value_lessons.h"
+#include "tests/unit/gradient.h"
+#include "tests/unit/unit.h"
+
+typedef struct {
+    cr_model *model;
+    synth_sample page;
+    cr_targets targets;
+    cr_pupil pupil;
+    const cr_check *first; // as read before any weight was moved
+} bench;
+
+// The loss has no gradient in the boxes' geometry, so only their scores may follow the weights.
+static void hold_geometry(const cr_check *first, const cr_located *located, cr_arena *arena) {
+    size_t bytes = sizeof(float) * nn_tensor_size(&located->cells);
+    const float *moved = memcpy(cr_arena_take(arena, bytes), located->cells.values, bytes);
+    memcpy(located->cells.values, first->located.cells.values, bytes);
+    for (const cr_field *side = first->amounts; side < first->amounts + CR_SIDES; side++) {
+        for (int i = 0; i < side->look_count; i++) {
+            int source = side->looks[i]->box.source;
+            float change = moved[source] - first->located.cells.values[source];
+            // The cells along its line move with a peak, or one of them would take its place.
+            int row = source / CR_LOCATOR_CHANNELS % CR_CELLS_DOWN;
+            for (int cell = 0; i == 0 && cell < CR_CELLS_ACROSS * CR_CELLS_DOWN; cell++) {
+                located->cells.values[cell * CR_LOCATOR_CHANNELS + source % CR_LOCATOR_CHANNELS] +=
+                    abs(cell % CR_CELLS_DOWN - row) <= 1 ? change : 0;
+            }
+            located->cells.values[source] = moved[source];
+        }
+    }
+}
+
+static double check_loss(void *context) {
+    bench *b = context;
+    cr_arena *arena = &b->pupil.arena;
+    cr_arena_mark mark = cr_arena_here(arena);
+    cr_model_refresh_grammars(b->model);
+    cr_check *check = CR_ZEROS(arena, cr_check, 1);
+    check->page.image = b->page.image;
+    cr_locate(&b->model->locator, &b->page.image, true, &check->located, arena);
+    if (b->first) {
+        hold_geometry(b->first, &check->located, arena);
+    }
+    double loss = cr_learn_check(&b->pupil, check, &b->targets, &CR_UNCHANGED);
+    if (b->first) {
+        cr_arena_rewind(arena, mark);
+    } else {
+        cr_pupil_teach_locator(&b->pupil, &check->located);
+        b->first = check;
+    }
+    return loss;
+}
+
+static nn_parameter *named(cr_model *model, const char *name) {
+    nn_parameter *parameter = model->weights.parameters;
+    while (strcmp(parameter->name, name) != 0) {
+        ck_assert(++parameter < model->weights.parameters + model->weights.count);
+    }
+    return parameter;
+}
+
+// In float32, and made unsure in every stage: a model that is right has no gradient to test.
+static cr_model *unsure_model(cr_arena *arena) {
+    nn_archive archive;
+    ck_assert(cr_model_archive(NULL, &archive, arena, NULL));
+    cr_model *model = cr_model_open(&archive, NULL, false, NULL);
+    for (int i = 0; i < model->weights.count; i++) {
+        model->weights.parameters[i].packed = (nn_packed){0};
+    }
+    nn_parameter *classifier = named(model, "writing.classifier.0.weight");
+    for (int i = 0; i < nn_parameter_size(classifier); i++) {
+        classifier->values[i] *= 0.6F;
+    }
+    nn_parameter *locator = model->locator.layers[model->locator.count - 1].bias;
+    locator->values[CR_LINE_COURTESY] -= 6;
+    locator->values[CR_LINE_LEGAL] -= 6;
+    return model;
+}
+
+static const char *const PARTS[] = {"decision.weights",        "grammar.courtesy.learned",
+                                    "grammar.legal.learned",   "writing.classifier.0.weight",
+                                    "writing.scorer.0.weight", "writing.lengths",
+                                    "writing.trunk.0.weight",  "locator.0.weight"};
+
+static float length_of(const nn_parameter *part, const float *gradients) {
+    float square = 0;
+    for (int i = 0; i < nn_parameter_size(part); i++) {
+        square += gradients[part->offset + i] * gradients[part->offset + i];
+    }
+    return sqrtf(square);
+}
+
+// Finite differences can tell nothing about a gradient that is lost in rounding.
+static bool is_doubtful_everywhere(const bench *b) {
+    bool doubtful = b->first && b->first->joint.candidates[0].confidence > 0.3;
+    for (int i = 0; doubtful && i < CR_COUNT(PARTS); i++) {
+        doubtful = length_of(named(b->model, PARTS[i]), b->pupil.gradients) > 0.02F;
+    }
+    return doubtful;
+}
+
+// A small amount is a short line, and quick.
+static void draw_small_amount(const synth_assets *assets, cr_random *random, cr_arena *arena,
+                              synth_sample *page) {
+    cr_arena_mark mark = cr_arena_here(arena);
+    do {
+        cr_arena_rewind(arena, mark);
+        synth_check(assets, &(synth_mix){0}, random, arena, page);
+    } while (page->legal_cents != page->courtesy_cents || page->legal_cents <= 0 ||
+             page->legal_cents > 9999);
+}
+
+START_TEST(the_amounts_gradient_reaches_every_stage) {
+    cr_arena arena = {0};
+    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    bench *b = CR_ZEROS(&arena, bench, 1);
+    b->model = unsure_model(&arena);
+    b->pupil.model = b->model;
+    cr_value amount;
+    b->targets.values[CHECKREAD_WHOLE_CHECK] = b->targets.values[CHECKREAD_COURTESY] =
+        b->targets.values[CHECKREAD_LEGAL] = amount.text;
+    cr_random random = {4};
+    for (int tries = 0; !is_doubtful_everywhere(b); tries++) {
+        ck_assert_msg(tries < 30, "on no check does the gradient reach every stage");
+        draw_small_amount(assets, &random, &arena, &b->page);
+        amount = cr_money(b->page.courtesy_cents);
+        b->first = NULL;
+        b->pupil.gradients = CR_ZEROS(&arena, float, b->model->weights.total);
+        check_loss(b);
+    }
+    const float *gradients = b->pupil.gradients;
+    b->pupil.gradients = CR_ZEROS(&arena, float, b->model->weights.total);
+    b->pupil.frozen = CR_FREEZE_RECOGNIZER;
+    for (int i = 0; i < CR_COUNT(PARTS); i++) {
+        nn_parameter *part = named(b->model, PARTS[i]);
+        float step = cr_minf(0.01F / length_of(part, gradients), 0.03F);
+        assert_gradient(part->name, check_loss, b, part->values, gradients + part->offset,
+                        nn_parameter_size(part), step, 0.1);
+    }
+    cr_arena_free(&b->pupil.arena);
+    cr_model_free(b->model);
+    synth_assets_free(assets);
+    cr_arena_free(&arena);
+}
+END_TEST
+
+static void micr_lesson(const void *assets, cr_pupil *pupil) {
+    synth_sample *crop = CR_TAKE(&pupil->arena, synth_sample, 1);
+    synth_crop(assets, SYNTH_CROP_MICR, &pupil->random, &pupil->arena, crop);
+    cr_learn_generated_line(pupil, &crop->image, crop->lines, true);
+}
+
+static cr_model *trained_on_micr(const synth_assets *assets, int steps, uint64_t seed) {
+    cr_model *model = cr_model_fresh(CR_SMALL_SIZE, seed, NULL);
+    cr_stepper *stepper =
+        cr_stepper_new(model, &(cr_stepper_plan){micr_lesson, assets, 2, 80, seed, 0});
+    for (int step = 1; step <= steps; step++) {
+        cr_stepper_step(stepper, step, 0.02F * (1 - (step - 1.0F) / steps), &(cr_tally){0});
+    }
+    cr_stepper_free(stepper);
+    return model;
+}
+
+START_TEST(a_small_model_learns_to_read_from_scratch) {
+    enum { LINES = 30 };
+    cr_arena arena = {0};
+    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    cr_model *model = trained_on_micr(assets, 500, 1);
+    synth_sample *crop = CR_TAKE(&arena, synth_sample, 1);
+    cr_random random = {99};
+    int right = 0;
+    for (int i = 0; i < LINES; i++) {
+        synth_crop(assets, SYNTH_CROP_MICR, &random, &arena, crop);
+        cr_field field =
+            cr_field_for(model, CHECKREAD_MICR, CHECKREAD_LOCALE_AUTO, &crop->image, NULL, &arena);
+        cr_cut cut = cr_usual_cut(crop->lines->frame);
+        cr_field_read_crop(&field, &cut);
+        right += field.reading_count && strcmp(field.readings->value.text, crop->lines->text) == 0;
+    }
+    ck_assert_int_ge(right, LINES / 2);
+    cr_model_free(model);
+    synth_assets_free(assets);
+    cr_arena_free(&arena);
+}
+END_TEST
+
+START_TEST(the_seed_settles_the_weights) {
+    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    cr_arena arena = {0};
+    uint32_t checksums[3];
+    for (int i = 0; i < 3; i++) {
+        cr_model *model = trained_on_micr(assets, 5, i < 2 ? 1 : 2);
+        nn_archive_writer writer = {.arena = &arena};
+        cr_model_put(model, NN_FLOAT32, &writer);
+        nn_archive archive = nn_archive_finish(&writer);
+        checksums[i] = nn_archive_checksum(&archive);
+        cr_model_free(model);
+    }
+    ck_assert(checksums[0] == checksums[1] && checksums[1] != checksums[2]);
+    cr_arena_free(&arena);
+    synth_assets_free(assets);
+}
+END_TEST
+
+UNIT_MAIN(the_amounts_gradient_reaches_every_stage, a_small_model_learns_to_read_from_scratch,
+          the_seed_settles_the_weights)
