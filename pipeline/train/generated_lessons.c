@@ -20,8 +20,8 @@ static const struct {
     float trimmed; // of those, the share that is framed as a user's crop
 } CROPS[SYNTH_CROP_KINDS] = {
     [SYNTH_CROP_COURTESY] = {0.5F, 0.15F}, [SYNTH_CROP_DIGITS] = {0.27F, 0.75F},
-    [SYNTH_CROP_LEGAL] = {0.075F, 0.3F},     [SYNTH_CROP_DATE] = {0.06F, 0.4F},
-    [SYNTH_CROP_PAYEE] = {0.02F, 0.4F},     [SYNTH_CROP_MICR] = {0.025F, 0.6F},
+    [SYNTH_CROP_LEGAL] = {0.075F, 0.3F},   [SYNTH_CROP_DATE] = {0.06F, 0.4F},
+    [SYNTH_CROP_PAYEE] = {0.02F, 0.4F},    [SYNTH_CROP_MICR] = {0.025F, 0.6F},
     [SYNTH_CROP_TEXT] = {0.05F, 0.5F}};
 
 static void learn_crop(cr_pupil *pupil, const synth_assets *assets, synth_sample *sample) {

@@ -139,7 +139,7 @@ START_TEST(the_amounts_gradient_reaches_every_stage) {
     b->pupil.frozen = CR_FREEZE_RECOGNIZER;
     for (int i = 0; i < CR_COUNT(PARTS); i++) {
         nn_parameter *part = named(b->model, PARTS[i]);
-        float step = cr_minf(0.01F / length_of(part, gradients), 0.03F);
+        float step = cr_minf(0.002F / length_of(part, gradients), 0.03F);
         assert_gradient(part->name, check_loss, b, part->values, gradients + part->offset,
                         nn_parameter_size(part), step, 0.1);
     }

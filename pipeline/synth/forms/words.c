@@ -173,7 +173,8 @@ static bool say_dollar_ending(speaker *s, int part) {
     say(s, ruled && !rule_first ? "_" : "");
     say_fraction(s, part);
     if (!ruled && cr_chance(random, s->voice.typed ? 0.3F : 0.06F)) {
-        say(s, named ? "[cents;only]" : "[dollars;dollars;dollars;dollars;only;[US dollars;U.S. dollars;USD]]");
+        say(s, named ? "[cents;only]"
+                     : "[dollars;dollars;dollars;dollars;only;[US dollars;U.S. dollars;USD]]");
     }
     return !ruled;
 }
