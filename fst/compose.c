@@ -33,6 +33,7 @@ typedef struct {
     float *best;            // for each left node
     int earliest, furthest; // left nodes that may have pairs waiting
     float least;
+    int *queue, queue_count, queue_capacity;
     int with_output[FST_LABELS], *next_with_output; // the current left node's arcs, by label
 } search;
 
@@ -142,6 +143,36 @@ static float least_score(const search *s, int node, float beam) {
     return best - beam * step / STEPS;
 }
 
+static void enqueue(search *s, int index) {
+    s->queue = cr_arena_grow(s->arena, s->queue, s->queue_count, &s->queue_capacity, sizeof(int));
+    s->queue[s->queue_count++] = index;
+}
+
+// The right's epsilons join pairs of one left node. A pair must have its best score before it is
+// expanded, or the beam would judge all that follows it by a worse path.
+static void settle_scores(search *s, int node) {
+    const fst_graph *right = s->right;
+    s->queue_count = 0;
+    for (int i = s->waiting[node]; i != NONE; i = s->pairs[i].next_waiting) {
+        if (!s->pairs[i].left_moved && s->pairs[i].score >= s->least) {
+            enqueue(s, i);
+        }
+    }
+    for (int done = 0; done < s->queue_count; done++) {
+        pair here = s->pairs[s->queue[done]];
+        const fst_arc *end = right->arcs + right->first[here.right + 1];
+        for (const fst_arc *arc = right->arcs + right->first[here.right]; arc < end; arc++) {
+            if (arc->input == FST_EPSILON && here.score + arc->weight >= s->least) {
+                int to = reach(s, node, arc->to, false, FST_NEVER);
+                if (here.score + arc->weight > s->pairs[to].score) {
+                    s->pairs[to].score = here.score + arc->weight;
+                    enqueue(s, to);
+                }
+            }
+        }
+    }
+}
+
 static void expand_node(search *s, int node, float beam) {
     const fst_graph *left = s->left;
     for (int l = left->first[node + 1] - 1; l >= left->first[node]; l--) {
@@ -149,6 +180,9 @@ static void expand_node(search *s, int node, float beam) {
         s->with_output[left->arcs[l].output] = l;
     }
     s->least = least_score(s, node, beam);
+    if (beam != FST_NO_BEAM) {
+        settle_scores(s, node);
+    }
     while (s->waiting[node] != NONE) {
         int from = s->waiting[node];
         s->waiting[node] = s->pairs[from].next_waiting;

@@ -10,25 +10,31 @@ static const float LEAST_SIDE = -40;    // stands for a value that a side's sear
 static const float NEAR_BEST = -2.3F, READABLE = -5;
 static const float STRUCK = 0.5F;
 
+// In double precision: a confidence near 1 is told by what it lacks.
+static double probability(double score) {
+    return exp(score);
+}
+
 typedef struct {
     double masses[CR_SIDES]; // of all candidates, on each side
     double differ, unread, agree;
 } scores;
 
 static double agreement(const float *weights, const cr_candidate *candidate) {
-    return exp(cr_minf(weights[CR_DECISION_AGREEMENT] +
-                           weights[CR_DECISION_COURTESY_TRUST] * candidate->sides[CR_COURTESY] +
-                           weights[CR_DECISION_LEGAL_TRUST] * candidate->sides[CR_LEGAL],
-                       50));
+    return probability(
+        cr_minf(weights[CR_DECISION_AGREEMENT] +
+                    weights[CR_DECISION_COURTESY_TRUST] * candidate->sides[CR_COURTESY] +
+                    weights[CR_DECISION_LEGAL_TRUST] * candidate->sides[CR_LEGAL],
+                50));
 }
 
 static scores score_outcomes(const float *weights, const cr_joint *joint) {
     scores sums = {0};
     double same = 0;
     for (const cr_candidate *c = joint->candidates; c < joint->candidates + joint->count; c++) {
-        sums.masses[CR_COURTESY] += exp(c->sides[CR_COURTESY]);
-        sums.masses[CR_LEGAL] += exp(c->sides[CR_LEGAL]);
-        same += exp(c->sides[CR_COURTESY]) * exp(c->sides[CR_LEGAL]);
+        sums.masses[CR_COURTESY] += probability(c->sides[CR_COURTESY]);
+        sums.masses[CR_LEGAL] += probability(c->sides[CR_LEGAL]);
+        same += probability(c->sides[CR_COURTESY]) * probability(c->sides[CR_LEGAL]);
         sums.agree += agreement(weights, c);
     }
     double both = sums.masses[CR_COURTESY] * sums.masses[CR_LEGAL];
@@ -87,7 +93,8 @@ float cr_join_backward(const nn_parameter *weights, const cr_joint *joint, cr_fi
     float *own = gradients + weights->offset;
     for (const cr_candidate *c = joint->candidates; c < joint->candidates + joint->count; c++) {
         bool labelled = strcmp(c->value.text, label) == 0;
-        double slope = c->confidence - labelled, same = exp(c->sides[0]) * exp(c->sides[1]);
+        double slope = c->confidence - labelled,
+               same = probability(c->sides[0]) * probability(c->sides[1]);
         right = labelled ? c->confidence : right;
         own[CR_DECISION_AGREEMENT] += (float)(scale * slope);
         for (int side = 0; side < CR_SIDES; side++) {

@@ -206,6 +206,30 @@ START_TEST(bad_grammars_say_why) {
 }
 END_TEST
 
-UNIT_MAIN(composition_and_path_scores_match_openfst, graph_gradients_match_finite_differences,
-          best_outputs_sum_the_paths_that_spell_them, rules_compile,
-          text_format_takes_acceptors_and_transducers, bad_grammars_say_why)
+// Two paths meet by arcs that read nothing, and only the better can afford what follows.
+START_TEST(a_beam_judges_a_meeting_of_paths_by_the_better) {
+    const char *text = "abc";
+    fst_graph line = fst_from_strings(&text, 1, &arena);
+    for (int order = 0; order < 2; order++) {
+        fst_builder builder = {.arena = &arena};
+        for (int node = 0; node < 6; node++) {
+            fst_add_node(&builder, node == 5 ? 0 : FST_NEVER);
+        }
+        const fst_arc arcs[] = {{0, 1, 'a', FST_EPSILON, order ? -8 : 0},
+                                {0, 2, 'a', FST_EPSILON, order ? 0 : -8},
+                                {1, 3, FST_EPSILON, '1', 0},
+                                {2, 3, FST_EPSILON, '2', 0},
+                                {3, 4, 'b', FST_EPSILON, -4},
+                                {4, 5, 'c', FST_EPSILON, 0}};
+        for (int i = 0; i < CR_COUNT(arcs); i++) {
+            fst_add_arc(&builder, arcs[i]);
+        }
+        fst_graph grammar = fst_finish(&builder), both = fst_compose(&line, &grammar, 10, &arena);
+        assert_same_score(fst_viterbi(&both, &arena).score, -4);
+    }
+}
+END_TEST
+
+UNIT_MAIN(a_beam_judges_a_meeting_of_paths_by_the_better, composition_and_path_scores_match_openfst,
+          graph_gradients_match_finite_differences, best_outputs_sum_the_paths_that_spell_them,
+          rules_compile, text_format_takes_acceptors_and_transducers, bad_grammars_say_why)
