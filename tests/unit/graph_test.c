@@ -13,7 +13,8 @@ typedef struct {
     synth_sample page;
     cr_targets targets;
     cr_pupil pupil;
-    const cr_check *first; // as read before any weight was moved
+    const cr_check *first;  // as read before any weight was moved
+    const float *gradients; // of that reading
 } bench;
 
 // The loss has no gradient in the boxes' geometry, so only their scores may follow the weights.
@@ -65,6 +66,22 @@ static nn_parameter *named(cr_model *model, const char *name) {
     return parameter;
 }
 
+static void take_gradient(bench *b, cr_arena *arena) {
+    b->first = NULL;
+    b->gradients = b->pupil.gradients = CR_ZEROS(arena, float, b->model->weights.total);
+    b->pupil.frozen = 0;
+    check_loss(b);
+    // From here on only the loss is wanted.
+    b->pupil.gradients = CR_ZEROS(arena, float, b->model->weights.total);
+    b->pupil.frozen = CR_FREEZE_RECOGNIZER;
+}
+
+static void lower_amount_scores(cr_model *model, float by) {
+    nn_parameter *bias = model->locator.layers[model->locator.count - 1].bias;
+    bias->values[CR_LINE_COURTESY] -= by;
+    bias->values[CR_LINE_LEGAL] -= by;
+}
+
 // In float32, and made unsure in every stage: a model that is right has no gradient to test.
 static cr_model *unsure_model(cr_arena *arena) {
     nn_archive archive;
@@ -77,9 +94,7 @@ static cr_model *unsure_model(cr_arena *arena) {
     for (int i = 0; i < nn_parameter_size(classifier); i++) {
         classifier->values[i] *= 0.6F;
     }
-    nn_parameter *locator = model->locator.layers[model->locator.count - 1].bias;
-    locator->values[CR_LINE_COURTESY] -= 6;
-    locator->values[CR_LINE_LEGAL] -= 6;
+    lower_amount_scores(model, 6);
     return model;
 }
 
@@ -100,7 +115,7 @@ static float length_of(const nn_parameter *part, const float *gradients) {
 static bool is_doubtful_everywhere(const bench *b) {
     bool doubtful = b->first && b->first->joint.candidates[0].confidence > 0.3;
     for (int i = 0; doubtful && i < CR_COUNT(PARTS); i++) {
-        doubtful = length_of(named(b->model, PARTS[i]), b->pupil.gradients) > 0.02F;
+        doubtful = length_of(named(b->model, PARTS[i]), b->gradients) > 0.02F;
     }
     return doubtful;
 }
@@ -130,17 +145,17 @@ START_TEST(the_amounts_gradient_reaches_every_stage) {
         ck_assert_msg(tries < 30, "on no check does the gradient reach every stage");
         draw_small_amount(assets, &random, &arena, &b->page);
         amount = cr_money(b->page.courtesy_cents);
-        b->first = NULL;
-        b->pupil.gradients = CR_ZEROS(&arena, float, b->model->weights.total);
-        check_loss(b);
+        take_gradient(b, &arena);
     }
-    const float *gradients = b->pupil.gradients;
-    b->pupil.gradients = CR_ZEROS(&arena, float, b->model->weights.total);
-    b->pupil.frozen = CR_FREEZE_RECOGNIZER;
     for (int i = 0; i < CR_COUNT(PARTS); i++) {
+        // Only far below 0 do a line's cells keep their shares of its geometry as they move.
+        if (strstr(PARTS[i], "locator")) {
+            lower_amount_scores(b->model, 8);
+            take_gradient(b, &arena);
+        }
         nn_parameter *part = named(b->model, PARTS[i]);
-        float step = cr_minf(0.002F / length_of(part, gradients), 0.03F);
-        assert_gradient(part->name, check_loss, b, part->values, gradients + part->offset,
+        float step = cr_minf(0.002F / length_of(part, b->gradients), 0.03F);
+        assert_gradient(part->name, check_loss, b, part->values, b->gradients + part->offset,
                         nn_parameter_size(part), step, 0.1);
     }
     cr_arena_free(&b->pupil.arena);
