@@ -51,8 +51,11 @@ static inline int nn_axis_outputs(nn_axis axis, int inputs) {
     return room < 0 ? 0 : room / axis.stride + 1;
 }
 
+typedef struct nn_brick nn_brick;
+
 typedef struct {
     nn_layer_spec spec;
+    const nn_brick *brick;
     nn_parameter *weight, *bias; // NULL in a brick that learns nothing
 } nn_layer;
 
@@ -64,12 +67,12 @@ typedef struct {
 } nn_backward;
 
 // What a brick takes from the arena is given back after the call.
-typedef struct {
+struct nn_brick {
     bool learns;
     void (*forward)(const nn_layer *layer, const nn_tensor *input, const nn_tensor *output,
                     cr_arena *arena);
     void (*backward)(const nn_layer *layer, const nn_backward *pass, cr_arena *arena);
-} nn_brick;
+};
 
 extern const nn_brick nn_convolution, nn_max_pool, nn_mean_pool, nn_relu, nn_tanh, nn_sigmoid;
 

@@ -48,7 +48,8 @@ bool nn_net_build(nn_net *net, const char *name, const nn_layer_spec *specs, int
             !axis_is_sound(spec->y, spec)) {
             return false;
         }
-        if (!bricks[spec->kind]->learns) {
+        layer->brick = bricks[spec->kind];
+        if (!layer->brick->learns) {
             continue;
         }
         int inputs = spec->x.size * spec->y.size * net->output_channels;
@@ -84,9 +85,13 @@ void nn_net_randomize(nn_net *net, cr_random *random) {
 }
 
 static nn_tensor output_shape(const nn_layer *layer, const nn_tensor *input) {
+    int channels = input->channels;
+    if (layer->weight) { // by their ratio, so that lanes carry over
+        channels = channels * layer->spec.x.size * layer->spec.y.size / layer->weight->rows *
+                   layer->spec.outputs;
+    }
     return (nn_tensor){nn_axis_outputs(layer->spec.x, input->width),
-                       nn_axis_outputs(layer->spec.y, input->height),
-                       layer->weight ? layer->spec.outputs : input->channels, NULL};
+                       nn_axis_outputs(layer->spec.y, input->height), channels, NULL};
 }
 
 static int largest_size(const nn_tensor *tensors, int count) {
@@ -118,7 +123,7 @@ nn_tensor nn_net_forward(const nn_net *net, nn_tensor input, nn_trace *trace, cr
     cr_arena_mark scratch = cr_arena_here(arena);
     for (int i = 0; i < net->count; i++) {
         const nn_layer *layer = &net->layers[i];
-        bricks[layer->spec.kind]->forward(layer, &tensors[i], &tensors[i + 1], arena);
+        layer->brick->forward(layer, &tensors[i], &tensors[i + 1], arena);
         cr_arena_rewind(arena, scratch);
     }
     cr_arena_rewind(arena, kept);
@@ -137,7 +142,7 @@ float *nn_net_backward(const nn_net *net, const nn_trace *trace, float *output_g
         const nn_layer *layer = &net->layers[i];
         nn_backward pass = {&tensors[i], &tensors[i + 1], output_gradient,
                             i ? buffers[i % 2] : result, gradients};
-        bricks[layer->spec.kind]->backward(layer, &pass, arena);
+        layer->brick->backward(layer, &pass, arena);
         cr_arena_rewind(arena, scratch);
         output_gradient = pass.input_gradient;
     }

@@ -28,7 +28,7 @@ static void multiply(float *a, float *b, float *c, int rows, int depth, int colu
     weight.packed.arithmetic = NN_BFLOATS;
     weight.packed.words = bfloat ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : NULL;
     nn_parameter_repack(&weight);
-    nn_convolution.forward(&(nn_layer){NN_LINEAR(columns, 0), &weight, &bias},
+    nn_convolution.forward(&(nn_layer){NN_LINEAR(columns, 0), &nn_convolution, &weight, &bias},
                            &(nn_tensor){1, rows, depth, a}, &(nn_tensor){1, rows, columns, c},
                            arena);
     cr_arena_rewind(arena, mark);

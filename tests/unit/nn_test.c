@@ -1,6 +1,7 @@
 #include "base/common.h"
 #include "nn/archive.h"
 #include "nn/exponential.h"
+#include "nn/lanes.h"
 #include "nn/loss.h"
 #include "nn/net.h"
 #include "nn/optimizer.h"
@@ -145,6 +146,40 @@ START_TEST(vector_kernels_match_the_plain_path) {
 }
 END_TEST
 
+// One lane holds the sample. The others hold noise, and get no gradient.
+START_TEST(a_lane_matches_the_plain_path) {
+    cr_random random = {5};
+    for (int trial = 0; trial < 60; trial++) {
+        bool residual = cr_chance(&random, 0.3F);
+        nn_tensor shape = {9 + cr_below(&random, 5), 9 + cr_below(&random, 5),
+                           1 + cr_below(&random, 8), NULL};
+        nn_layer_spec spec = {NN_CONVOLUTION, residual ? shape.channels : 1 + cr_below(&random, 20),
+                              (residual ? NN_RESIDUAL : 0) | (trial % 2 ? NN_RECTIFY : 0),
+                              random_axis(residual, &random), random_axis(residual, &random)};
+        bench *b = run(&spec, 1, shape, NN_FLOATS);
+        int lane = trial % NN_LANES, inputs = nn_tensor_size(&shape),
+            outputs = nn_tensor_size(&b->output);
+        nn_tensor batch =
+            nn_tensor_new(&b->arena, shape.width, shape.height, shape.channels * NN_LANES);
+        fill_normal(batch.values, nn_tensor_size(&batch), 1, &random);
+        nn_lane_put(batch.values, lane, b->input.values, inputs);
+        float *slopes = CR_ZEROS(&b->arena, float, outputs *NN_LANES);
+        float *gradients = CR_ZEROS(&b->arena, float, b->weights.total);
+        float *one = CR_TAKE(&b->arena, float, inputs + outputs);
+        nn_lane_put(slopes, lane, b->probe, outputs);
+        nn_trace trace;
+        nn_net_use_lanes(&b->net);
+        nn_lane_get(nn_net_forward(&b->net, batch, &trace, &b->arena).values, lane, one, outputs);
+        assert_close(b->output.values, one, outputs);
+        nn_lane_get(nn_net_backward(&b->net, &trace, slopes, gradients, true, &b->arena), lane, one,
+                    inputs);
+        assert_close(b->input_gradient, one, inputs);
+        assert_close(b->gradients, gradients, (int)b->weights.total);
+        finish(b);
+    }
+}
+END_TEST
+
 START_TEST(small_gradients_survive_bytes_on_average) {
     enum { COUNT = 20000 };
     static float values[COUNT];
@@ -250,7 +285,7 @@ START_TEST(archives_keep_weights_and_show_any_damage) {
 }
 END_TEST
 
-UNIT_MAIN(every_brick_matches_finite_differences, vector_kernels_match_the_plain_path,
-          small_gradients_survive_bytes_on_average, a_convolution_sums_its_window,
-          losses_match_finite_differences, every_optimizer_finds_a_target,
-          archives_keep_weights_and_show_any_damage)
+UNIT_MAIN(a_lane_matches_the_plain_path, every_brick_matches_finite_differences,
+          vector_kernels_match_the_plain_path, small_gradients_survive_bytes_on_average,
+          a_convolution_sums_its_window, losses_match_finite_differences,
+          every_optimizer_finds_a_target, archives_keep_weights_and_show_any_damage)
