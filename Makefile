@@ -1,6 +1,6 @@
 # make            builds build/checkread
 # make run        installs missing Debian packages, builds, and reads the samples
-# make test       the same for the tests; also: lint, sanitize, accuracy
+# make test       the same for the tests; also: lint, sanitize, accuracy, bench
 # make library    builds libcheckread; also: install, uninstall, deb (packaging/install.mk)
 #
 # Sources are found by wildcard, and reach every program through one static archive, so a program
@@ -75,4 +75,4 @@ clean:
 
 -include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/unit/*.d $(BUILD)/nn/examples/*.d)
 include packaging/install.mk tests/checks.mk
--include models/train.mk tests/accuracy/accuracy.mk
+include models/train.mk tests/accuracy/accuracy.mk tests/benchmarks/bench.mk

@@ -35,6 +35,7 @@ typedef struct {
     float least;
     int *queue, queue_count, queue_capacity;
     int with_output[FST_LABELS], *next_with_output; // the current left node's arcs, by label
+    float best_with_output[FST_LABELS];             // and the best of their weights
 } search;
 
 static int *find_slot(const search *s, int left, int right, bool left_moved) {
@@ -107,6 +108,9 @@ static void expand(search *s, int from) {
         has_epsilon |= label == FST_EPSILON;
         can_stay |= label != FST_EPSILON;
         if (label != FST_EPSILON) {
+            if (here.score + s->best_with_output[label] + right->arcs[r].weight < s->least) {
+                continue;
+            }
             for (int l = s->with_output[label]; l != NONE; l = s->next_with_output[l]) {
                 follow(s, from, (fst_origin){l, r}, false);
             }
@@ -176,8 +180,10 @@ static void settle_scores(search *s, int node) {
 static void expand_node(search *s, int node, float beam) {
     const fst_graph *left = s->left;
     for (int l = left->first[node + 1] - 1; l >= left->first[node]; l--) {
-        s->next_with_output[l] = s->with_output[left->arcs[l].output];
-        s->with_output[left->arcs[l].output] = l;
+        int label = left->arcs[l].output;
+        s->next_with_output[l] = s->with_output[label];
+        s->with_output[label] = l;
+        s->best_with_output[label] = cr_maxf(s->best_with_output[label], left->arcs[l].weight);
     }
     s->least = least_score(s, node, beam);
     if (beam != FST_NO_BEAM) {
@@ -192,6 +198,7 @@ static void expand_node(search *s, int node, float beam) {
     }
     for (int l = left->first[node]; l < left->first[node + 1]; l++) {
         s->with_output[left->arcs[l].output] = NONE;
+        s->best_with_output[left->arcs[l].output] = FST_NEVER;
     }
 }
 
@@ -291,6 +298,9 @@ fst_graph fst_compose(const fst_graph *left, const fst_graph *right, float beam,
     s.waiting = list_of_none(left->node_count, s.arena);
     s.next_with_output = CR_TAKE(s.arena, int, left->arc_count);
     memset(s.with_output, 0xff, sizeof s.with_output);
+    for (int label = 0; label < FST_LABELS; label++) {
+        s.best_with_output[label] = FST_NEVER;
+    }
     s.best = CR_TAKE(s.arena, float, left->node_count);
     for (int node = 0; node < left->node_count; node++) {
         s.best[node] = FST_NEVER;

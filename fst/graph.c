@@ -24,6 +24,8 @@ fst_graph fst_finish(fst_builder *builder) {
     }
     if (in_order) {
         graph.first++;
+        // Even adding 0 to a null pointer is undefined.
+        graph.arcs = graph.arcs ? graph.arcs : CR_TAKE(builder->arena, fst_arc, 1);
         return graph;
     }
     graph.arcs = CR_TAKE(builder->arena, fst_arc, graph.arc_count);

@@ -18,8 +18,9 @@ test-programs: all $(UNIT_TESTS) $(EXAMPLES)
 run-tests:
 	@BUILD=$(abspath $(BUILD)) JOBS=$(JOBS) tests/run $(SUITES)
 
-# The installed library and the browser gain nothing from this build.
-sanitize: SANITIZED = BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' CXXFLAGS='$(SANITIZERS)'
+# The installed library and the browser gain nothing from this build. OpenFst's templates would take
+# minutes to compile under UBSan.
+sanitize: SANITIZED = BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' CXXFLAGS='-O1 -fsanitize=address'
 sanitize:
 	@$(MAKE) -s $(IN_PARALLEL) $(SANITIZED) test-programs
 	@$(MAKE) -s $(SANITIZED) run-tests \

@@ -19,7 +19,7 @@ typedef struct {
     float global;              // of those, the share on values
 } cr_course;
 
-// A cr_lesson.
-void cr_course_lesson(const void *course, cr_pupil *pupil);
+// A cr_lesson, whose context is a cr_course.
+void cr_course_lesson(const void *context, cr_pupil *pupil);
 
 #endif

@@ -20,7 +20,7 @@ static const float RARE_LINE = -5, LIKELY_GAP = 2; // starting biases
 #define TO_COLUMN(outputs, rows) {NN_CONVOLUTION, outputs, PLAIN, NN_POINT, {rows, 1, 1, 0}}
 #define PUT(name, ...) \
     nn_archive_put(writer, name, NN_INT32, (nn_layer_spec[]){__VA_ARGS__}, \
-                   (int)(sizeof((nn_layer_spec[]){__VA_ARGS__}) / (sizeof(int32_t))))
+                   (int)sizeof((nn_layer_spec[]){__VA_ARGS__}) / 4)
 
 // `u` is the unit of width: 16 channels at full size.
 static void put_architecture(nn_archive_writer *writer, int u) {

@@ -19,6 +19,8 @@ enum {
     CHECKPOINT_SECONDS = 30,
     MAX_SAMPLED_VALIDATION = 1000,
     PATIENCE = 8, // validations without a new best
+    OTHER_CHECKS = 240,
+    FEWEST_OTHER_CHECKS = 16,
     LEAST_EXAMPLES = 5
 };
 
@@ -209,7 +211,11 @@ static bool train(run_state *s, cr_run_result *result, cr_error *error) {
 
 static cr_verdict judge(run_state *s) {
     cr_verdict verdict = validate(s, s->split.validation.count);
-    cr_validate_others(s->model, s->assets, s->options.threads, &verdict);
+    // Judging a run of a few steps should not take far longer than the run.
+    long steps = s->options.steps;
+    int others =
+        steps > 0 && steps < OTHER_CHECKS ? cr_max((int)steps, FEWEST_OTHER_CHECKS) : OTHER_CHECKS;
+    cr_validate_others(s->model, s->assets, others, s->options.threads, &verdict);
     return verdict;
 }
 

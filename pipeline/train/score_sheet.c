@@ -36,7 +36,7 @@ static void add_amount(cr_score_sheet *sheet, const cr_outcome *outcomes, cr_are
     add_count(sheet, kind, "misread_rate", "misread rate", scores->accepted_wrong,
               scores->accepted);
     for (int i = 0; scores->payable && i < CR_COUNT(TARGETS); i++) {
-        cr_share share = cr_read_rate_at(outcomes, sheet->examples, TARGETS[i].rate, arena);
+        cr_share share = cr_read_rate_at(outcomes, sheet->examples, kind, TARGETS[i].rate, arena);
         add_figure(sheet, kind, TARGETS[i].key, TARGETS[i].words, share, scores->payable);
         long read = lround(share.value * scores->payable);
         int needed = cr_checks_to_prove(TARGETS[i].rate);
@@ -78,6 +78,11 @@ cr_score_sheet *cr_score_sheet_of(const cr_outcome *outcomes, int count, cr_aren
             add_amount(sheet, outcomes, arena);
         } else {
             add_count(sheet, kind, NULL, "right", scores.right, scores.labelled);
+        }
+        if (kind == CHECKREAD_DIGITS) {
+            add_figure(sheet, kind, "digits_read_rate_at_1_in_100", TARGETS[0].words,
+                       cr_read_rate_at(outcomes, count, kind, TARGETS[0].rate, arena),
+                       scores.payable);
         }
         if (kind == CHECKREAD_PAYEE || kind == CHECKREAD_TEXT) {
             add_figure(sheet, kind, kind == CHECKREAD_TEXT ? "text_cer" : "payee_cer",

@@ -148,8 +148,7 @@ cr_share cr_character_errors(const cr_outcome *outcomes, int count, checkread_fi
     return bootstrap(sample_of(outcomes, count, kind, arena), error_rate, 0, arena);
 }
 
-cr_share cr_read_rate_at(const cr_outcome *outcomes, int count, double misread_rate,
-                         cr_arena *arena) {
-    return bootstrap(sample_of(outcomes, count, CHECKREAD_WHOLE_CHECK, arena), read_rate,
-                     misread_rate, arena);
+cr_share cr_read_rate_at(const cr_outcome *outcomes, int count, checkread_field_kind kind,
+                         double misread_rate, cr_arena *arena) {
+    return bootstrap(sample_of(outcomes, count, kind, arena), read_rate, misread_rate, arena);
 }

@@ -45,7 +45,7 @@ cr_curve cr_read_curve(const cr_outcome *outcomes, int count, cr_arena *arena);
 
 // The best read rate of any threshold that misreads no more than this share of what it accepts.
 // The bootstrap interval picks the threshold anew in each draw.
-cr_share cr_read_rate_at(const cr_outcome *outcomes, int count, double misread_rate,
-                         cr_arena *arena);
+cr_share cr_read_rate_at(const cr_outcome *outcomes, int count, checkread_field_kind kind,
+                         double misread_rate, cr_arena *arena);
 
 #endif

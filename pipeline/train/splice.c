@@ -107,7 +107,7 @@ cr_spliced cr_splice(const cr_letters *letters, cr_random *random, cr_arena *are
             break;
         }
         if (right - left >= 3 * piece.length && piece.length) {
-            written = mempcpy(written, " ", space > 0);
+            written = stpcpy(written, space > 0 ? " " : "");
             written = mempcpy(written, wanted, (size_t)piece.length);
             memcpy(ink + (width + space) * CR_LETTER_ROWS, piece.line->ink + left * CR_LETTER_ROWS,
                    (size_t)(right - left) * CR_LETTER_ROWS);

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { OTHER_CHECKS = 240, OTHER_SEED = 20270104 };
+enum { OTHER_SEED = 20270104 };
 
 static const double MISREAD_RATE = 0.001;
 static const double WRONG_CONFIDENCE_COST = 4;
@@ -97,14 +97,14 @@ static void read_other(void *context, int index, int thread) {
     cr_arena_reset(arena);
 }
 
-void cr_validate_others(const cr_model *model, const synth_assets *assets, int threads,
+void cr_validate_others(const cr_model *model, const synth_assets *assets, int count, int threads,
                         cr_verdict *verdict) {
     others all = {.reader = cr_reader_of(model, &(checkread_options){0}), .assets = assets};
-    cr_parallel(read_other, &all, OTHER_CHECKS, threads);
+    cr_parallel(read_other, &all, count, threads);
     for (int i = 0; i < CR_MAX_THREADS; i++) {
         cr_arena_free(&all.arenas[i]);
     }
-    verdict->other_checks = OTHER_CHECKS;
+    verdict->other_checks = count;
     verdict->other_accepted = all.accepted;
     verdict->other_wrong = all.wrong;
 }

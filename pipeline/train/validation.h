@@ -18,8 +18,8 @@ typedef struct {
 // through, and lower only where there are enough checks to prove the misread rate.
 cr_verdict cr_validate(const cr_model *model, const cr_example *const *examples, int count,
                        int threads, cr_arena *arena);
-// Fills in the verdict's figures on other checks.
-void cr_validate_others(const cr_model *model, const synth_assets *assets, int threads,
+// Fills in the verdict's figures on `count` other checks.
+void cr_validate_others(const cr_model *model, const synth_assets *assets, int count, int threads,
                         cr_verdict *verdict);
 // Whether `after` reads the other checks clearly worse.
 bool cr_has_forgotten(const cr_verdict *before, const cr_verdict *after);

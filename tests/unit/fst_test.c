@@ -230,6 +230,18 @@ START_TEST(a_beam_judges_a_meeting_of_paths_by_the_better) {
 }
 END_TEST
 
-UNIT_MAIN(a_beam_judges_a_meeting_of_paths_by_the_better, composition_and_path_scores_match_openfst,
-          graph_gradients_match_finite_differences, best_outputs_sum_the_paths_that_spell_them,
-          rules_compile, text_format_takes_acceptors_and_transducers, bad_grammars_say_why)
+START_TEST(a_grammar_may_have_no_arcs) {
+    const char *lines[] = {"", "a"};
+    fst_graph parsed, grammar, left = fst_from_strings(lines, 2, &arena);
+    ck_assert(fst_parse_text("0 1", &parsed, &arena, NULL));
+    ck_assert(fst_optimize(&parsed, &grammar, &arena, NULL));
+    ck_assert_ptr_nonnull(grammar.arcs);
+    fst_graph both = fst_compose(&left, &grammar, 10, &arena);
+    assert_same_score(fst_forward(&both, &arena), -1);
+}
+END_TEST
+
+UNIT_MAIN(a_grammar_may_have_no_arcs, a_beam_judges_a_meeting_of_paths_by_the_better,
+          composition_and_path_scores_match_openfst, graph_gradients_match_finite_differences,
+          best_outputs_sum_the_paths_that_spell_them, rules_compile,
+          text_format_takes_acceptors_and_transducers, bad_grammars_say_why)

@@ -11,6 +11,7 @@
 typedef struct {
     cr_model *model;
     synth_sample page;
+    cr_value amount;
     cr_targets targets;
     cr_pupil pupil;
     const cr_check *first;  // as read before any weight was moved
@@ -137,14 +138,13 @@ START_TEST(the_amounts_gradient_reaches_every_stage) {
     bench *b = CR_ZEROS(&arena, bench, 1);
     b->model = unsure_model(&arena);
     b->pupil.model = b->model;
-    cr_value amount;
     b->targets.values[CHECKREAD_WHOLE_CHECK] = b->targets.values[CHECKREAD_COURTESY] =
-        b->targets.values[CHECKREAD_LEGAL] = amount.text;
+        b->targets.values[CHECKREAD_LEGAL] = b->amount.text;
     cr_random random = {4};
     for (int tries = 0; !is_doubtful_everywhere(b); tries++) {
         ck_assert_msg(tries < 30, "on no check does the gradient reach every stage");
         draw_small_amount(assets, &random, &arena, &b->page);
-        amount = cr_money(b->page.courtesy_cents);
+        b->amount = cr_money(b->page.courtesy_cents);
         take_gradient(b, &arena);
     }
     for (int i = 0; i < CR_COUNT(PARTS); i++) {
