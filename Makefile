@@ -53,7 +53,7 @@ $(ARCHIVE): $(filter-out $(MAIN),$(OBJECTS))
 $(BUILD)/tests/%_test: $(BUILD)/tests/unit/%_test.c.o $(ARCHIVE)
 	$(LINK) $(shell pkg-config --libs check)
 
-# Any other one-file program: `make build/nn/examples/lenet.run` from nn/examples/lenet.c.
+# Any other one-file program: `make build/nn/examples/classify.run` from nn/examples/classify.c.
 $(BUILD)/%.run: $(BUILD)/%.c.o $(ARCHIVE)
 	$(LINK)
 
@@ -73,6 +73,6 @@ $(BUILD)/pipeline/output/html.c.o $(BUILD)/pipeline/output/review_page.c.o: $(wi
 clean:
 	rm -rf $(BUILD)
 
--include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/tests/unit/*.d $(BUILD)/nn/examples/*.d)
+-include $(OBJECTS:.o=.d) $(wildcard $(BUILD)/nn/examples/*.d $(BUILD)/tests/*/*.d)
 include packaging/install.mk tests/checks.mk
 include models/train.mk tests/accuracy/accuracy.mk tests/benchmarks/bench.mk

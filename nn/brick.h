@@ -13,6 +13,7 @@ typedef enum {
     NN_RELU,
     NN_TANH,
     NN_SIGMOID,
+    NN_EUCLIDEAN,
     NN_BRICK_KINDS
 } nn_brick_kind;
 
@@ -38,6 +39,7 @@ typedef struct {
 #define NN_LINEAR(outputs, fused) {NN_CONVOLUTION, outputs, fused, NN_POINT, NN_POINT}
 #define NN_TIME_DELAY(outputs, fused, dilation) \
     {NN_CONVOLUTION, outputs, fused, NN_THREE(1, dilation), NN_POINT}
+#define NN_PROTOTYPES(outputs) {NN_EUCLIDEAN, outputs, 0, NN_POINT, NN_POINT}
 #define NN_POOL(kind, size) {kind, 0, 0, {size, size, 1, 0}, {size, size, 1, 0}}
 #define NN_ACTIVATION(kind) {kind, 0, 0, NN_POINT, NN_POINT}
 // clang-format on
@@ -74,6 +76,7 @@ struct nn_brick {
     void (*backward)(const nn_layer *layer, const nn_backward *pass, cr_arena *arena);
 };
 
-extern const nn_brick nn_convolution, nn_max_pool, nn_mean_pool, nn_relu, nn_tanh, nn_sigmoid;
+extern const nn_brick nn_convolution, nn_max_pool, nn_mean_pool, nn_relu, nn_tanh, nn_sigmoid,
+    nn_euclidean;
 
 #endif

@@ -44,6 +44,27 @@ float nn_class_loss(const float *scores, int count, int right, float scale, floa
     return total - scores[right];
 }
 
+float nn_perceptron_loss(const float *scores, int count, int right, float scale, float *gradient) {
+    int best = right;
+    for (int i = 0; i < count; i++) {
+        best = scores[i] > scores[best] ? i : best;
+    }
+    gradient[best] += scale;
+    gradient[right] -= scale;
+    return scores[best] - scores[right];
+}
+
+float nn_squared_loss(const float *values, const float *targets, int count, float scale,
+                      float *gradient) {
+    float sum = 0;
+    for (int i = 0; i < count; i++) {
+        float miss = values[i] - targets[i];
+        gradient[i] += scale * 2 * miss / count;
+        sum += miss * miss;
+    }
+    return sum / count;
+}
+
 float nn_logistic_loss(float log_odds, float target, float scale, float *gradient) {
     *gradient += scale * (nn_logistic(log_odds) - target);
     return cr_maxf(log_odds, 0) - target * log_odds + logf(1 + nn_exp(-fabsf(log_odds)));

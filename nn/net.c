@@ -14,6 +14,7 @@ static const nn_brick *const bricks[NN_BRICK_KINDS] = {
     [NN_RELU] = &nn_relu,
     [NN_TANH] = &nn_tanh,
     [NN_SIGMOID] = &nn_sigmoid,
+    [NN_EUCLIDEAN] = &nn_euclidean,
 };
 
 static bool within(int value, int low, int high) {
@@ -54,6 +55,7 @@ bool nn_net_build(nn_net *net, const char *name, const nn_layer_spec *specs, int
         }
         int inputs = spec->x.size * spec->y.size * net->output_channels;
         if (!within(spec->outputs, 1, MAX_CHANNELS) ||
+            (spec->kind == NN_EUCLIDEAN && spec->fused) ||
             (spec->fused & NN_RESIDUAL && spec->outputs != net->output_channels) ||
             weights->total + (size_t)inputs * spec->outputs > MAX_TOTAL_WEIGHTS) {
             return false;

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
 nn_parameter *nn_weights_add(nn_weights *weights, const char *prefix, const char *name, int rows,
                              int columns) {
@@ -47,6 +48,20 @@ void nn_weights_accelerate(nn_weights *weights, bool for_training) {
 void nn_parameter_repack(nn_parameter *parameter) {
     if (parameter->packed.words) {
         nn_pack(parameter->values, parameter->rows, parameter->columns, &parameter->packed);
+    }
+}
+
+void nn_weights_get(const nn_weights *weights, float *values) {
+    for (const nn_parameter *p = weights->parameters; p < weights->parameters + weights->count;
+         p++) {
+        memcpy(values + p->offset, p->values, sizeof(float) * nn_parameter_size(p));
+    }
+}
+
+void nn_weights_set(nn_weights *weights, const float *values) {
+    for (nn_parameter *p = weights->parameters; p < weights->parameters + weights->count; p++) {
+        memcpy(p->values, values + p->offset, sizeof(float) * nn_parameter_size(p));
+        nn_parameter_repack(p);
     }
 }
 

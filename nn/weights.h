@@ -39,6 +39,9 @@ void nn_parameter_randomize(nn_parameter *parameter, float deviation, cr_random 
 // transposes. After any change of a parameter's values, call nn_parameter_repack.
 void nn_weights_accelerate(nn_weights *weights, bool for_training);
 void nn_parameter_repack(nn_parameter *parameter);
+// Copies all values out to an array laid out like a gradient, or back in.
+void nn_weights_get(const nn_weights *weights, float *values);
+void nn_weights_set(nn_weights *weights, const float *values);
 void nn_weights_free(nn_weights *weights);
 
 #endif

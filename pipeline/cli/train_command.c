@@ -27,6 +27,7 @@ static const char HELP[] =
     "      --rate R         learning rate at the start\n"
     "      --final-rate R   and at the end; default 0\n"
     "      --freeze PART    locator, segments or recognizer\n"
+    "      --hmm            read --field digits by an HMM, in place of the segment lattice\n"
     "      --keep-last      keep the last weights whatever validation says; DATA may be left out\n"
     "      --data DIR       public handwriting sets for the generator\n"
     "      --fonts DIR      a folder with a node_modules of font packages\n";
@@ -43,6 +44,7 @@ enum {
     RATE,
     FINAL_RATE,
     FREEZE,
+    HMM,
     KEEP_LAST,
     DATA,
     FONTS
@@ -70,6 +72,7 @@ static cr_run_options parse(int argc, char **argv) {
                                             {"rate", required_argument, NULL, RATE},
                                             {"final-rate", required_argument, NULL, FINAL_RATE},
                                             {"freeze", required_argument, NULL, FREEZE},
+                                            {"hmm", no_argument, NULL, HMM},
                                             {"keep-last", no_argument, NULL, KEEP_LAST},
                                             {"data", required_argument, NULL, DATA},
                                             {"fonts", required_argument, NULL, FONTS},
@@ -115,6 +118,9 @@ static cr_run_options parse(int argc, char **argv) {
             break;
         case FREEZE:
             options.frozen |= 1U << cli_choice("--freeze", optarg, "locator|segments|recognizer");
+            break;
+        case HMM:
+            options.hmm = true;
             break;
         case KEEP_LAST:
             options.keep_last = true;

@@ -21,7 +21,9 @@ cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkrea
                                             [CHECKREAD_LOCALE_CA] = CR_GRAMMAR_DATE_CANADA,
                                             [CHECKREAD_LOCALE_IN] = CR_GRAMMAR_DATE_INDIA};
     cr_grammar_kind grammar = kind == CHECKREAD_DATE ? DATES[locale] : GRAMMARS[kind];
-    return (cr_field){.recognizer = kind == CHECKREAD_MICR ? &model->micr : &model->writing,
+    return (cr_field){.recognizer = kind == CHECKREAD_MICR     ? &model->micr
+                                    : kind == CHECKREAD_DIGITS ? &model->digits
+                                                               : &model->writing,
                       .language = {grammar, &model->grammars[grammar], NULL},
                       .image = image,
                       .located = located,

@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "fst/openfst.h"
 #include "pipeline/stages/alphabet.h"
+#include "pipeline/stages/hmm.h"
 #include "pipeline/stages/locate.h"
 
 #include <stdio.h>
@@ -144,6 +145,14 @@ static bool get_grammar(const nn_archive *archive, const char *prefix, const cr_
            (nn_archive_get(archive, grammar->learned) && nn_archive_get(archive, grammar->garbage));
 }
 
+bool cr_model_add_hmm(cr_model *model) {
+    cr_recognizer *digits = &model->digits;
+    digits->is_hmm = true;
+    digits->alphabet = CR_HMM_ALPHABET;
+    return nn_net_build(&digits->scorer, "hmm", &(nn_layer_spec)NN_LINEAR(CR_HMM_EMISSIONS, 0), 1,
+                        digits->trunk.output_channels, &model->weights);
+}
+
 // Returns the name of the part that is missing or unsound, or NULL.
 static const char *assemble(cr_model *model, const nn_archive *archive, const cr_grammar *grammars,
                             bool blank) {
@@ -159,6 +168,11 @@ static const char *assemble(cr_model *model, const nn_archive *archive, const cr
         !get_recognizer(archive, "micr", CR_MICR_ALPHABET, weights, &model->micr)) {
         return "a recognizer";
     }
+    int count;
+    model->digits = model->writing;
+    if (nn_archive_find(archive, "hmm.0.bias", NN_FLOAT32, &count) && !cr_model_add_hmm(model)) {
+        return "the HMM";
+    }
     for (int i = 0; !blank && i < weights->count; i++) {
         if (!nn_archive_get(archive, &weights->parameters[i])) {
             return weights->parameters[i].name;
@@ -170,7 +184,6 @@ static const char *assemble(cr_model *model, const nn_archive *archive, const cr
             return "a grammar";
         }
     }
-    int count;
     const float *threshold = nn_archive_find(archive, "threshold", NN_FLOAT32, &count);
     if (count != 1 || !(*threshold > 0 && *threshold <= 1)) {
         return "the threshold";

@@ -23,6 +23,8 @@ typedef struct {
     nn_parameter *lengths; // what each length adds to a span
     nn_net scorer;         // a span's score as a character, and as a gap
     nn_net classifier;
+    bool
+        is_hmm; // the scorer then gives the emissions of hmm.h, and is all there is after the trunk
 } cr_recognizer;
 
 typedef enum {
@@ -61,6 +63,7 @@ typedef struct {
     nn_weights weights;
     nn_net locator;
     cr_recognizer writing, micr;
+    cr_recognizer digits; // `writing` again, or an HMM on its trunk
     cr_grammar grammars[CR_GRAMMAR_KINDS];
     nn_parameter *decision;
     float threshold; // the least confidence that is accepted by default
@@ -70,6 +73,8 @@ typedef struct {
 // If `blank`, the archive need only hold the nets' shapes, and their weights are 0.
 cr_model *cr_model_open(const nn_archive *archive, const cr_grammar *grammars, bool blank,
                         cr_error *error);
+// Gives the digits field an HMM whose weights are 0. False if the model has no room.
+bool cr_model_add_hmm(cr_model *model);
 // The built-in model if `path` is NULL. The archive's bytes live in `arena`.
 bool cr_model_archive(const char *path, nn_archive *archive, cr_arena *arena, cr_error *error);
 void cr_model_put(const cr_model *model, nn_element_type matrix_type, nn_archive_writer *writer);

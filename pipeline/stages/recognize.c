@@ -4,6 +4,7 @@
 #include "fst/compose.h"
 #include "nn/loss.h"
 #include "pipeline/stages/alphabet.h"
+#include "pipeline/stages/hmm.h"
 
 #include <string.h>
 
@@ -11,6 +12,10 @@ enum { MAX_ARCS_AT_NODE = 40 };
 
 void cr_recognize(const cr_recognizer *recognizer, nn_tensor ink, float depth, bool training,
                   cr_line *line, cr_arena *arena) {
+    if (recognizer->is_hmm) {
+        cr_hmm_recognize(recognizer, ink, training, line, arena);
+        return;
+    }
     cr_segments *segments = &line->segments;
     cr_segment(recognizer, ink, training, segments, arena);
     const fst_graph *lattice = &segments->lattice;
@@ -118,6 +123,10 @@ void cr_character_lattice_backward(const cr_line *line, const fst_graph *lattice
 CR_VECTORIZED void cr_recognize_backward(const cr_line *line, bool scores_frozen, float *gradients,
                                          cr_arena *arena) {
     const cr_segments *segments = &line->segments;
+    if (segments->recognizer->is_hmm) {
+        cr_hmm_backward(line, gradients, arena);
+        return;
+    }
     int classes = line->classes.channels, size = segments->spans.channels;
     for (int row = 0; row < line->classes.height; row++) {
         nn_log_softmax_backward(line->classes.values + row * classes,

@@ -51,17 +51,9 @@ static fst_graph build_lattice(const nn_tensor *scores, cr_arena *arena) {
     return fst_finish(&builder);
 }
 
-void cr_segment(const cr_recognizer *recognizer, nn_tensor ink, bool training,
-                cr_segments *segments, cr_arena *arena) {
-    segments->recognizer = recognizer;
-    nn_tensor columns =
-        nn_net_forward(&recognizer->trunk, ink, training ? &segments->trunk : NULL, arena);
-    segments->spans =
-        nn_tensor_new(arena, columns.width, recognizer->shape.max_span, columns.channels / 3);
-    span_features(&columns, recognizer->lengths->values, &segments->spans, arena);
-    nn_tensor scores = nn_net_forward(&recognizer->scorer, segments->spans,
-                                      training ? &segments->scorer : NULL, arena);
-    fst_graph lattice = segments->lattice = build_lattice(&scores, arena);
+void cr_segments_weigh(cr_segments *segments, const nn_tensor *scores, bool training,
+                       cr_arena *arena) {
+    fst_graph lattice = segments->lattice = build_lattice(scores, arena);
     const float *ahead = fst_scores_to_end(&lattice, arena);
     for (fst_arc *arc = lattice.arcs; arc < lattice.arcs + lattice.arc_count; arc++) {
         arc->weight += ahead[arc->to] - ahead[arc->from];
@@ -74,22 +66,41 @@ void cr_segment(const cr_recognizer *recognizer, nn_tensor ink, bool training,
     segments->gradient = training ? CR_ZEROS(arena, float, lattice.arc_count) : NULL;
 }
 
+void cr_segment(const cr_recognizer *recognizer, nn_tensor ink, bool training,
+                cr_segments *segments, cr_arena *arena) {
+    segments->recognizer = recognizer;
+    nn_tensor columns =
+        nn_net_forward(&recognizer->trunk, ink, training ? &segments->trunk : NULL, arena);
+    segments->spans =
+        nn_tensor_new(arena, columns.width, recognizer->shape.max_span, columns.channels / 3);
+    span_features(&columns, recognizer->lengths->values, &segments->spans, arena);
+    nn_tensor scores = nn_net_forward(&recognizer->scorer, segments->spans,
+                                      training ? &segments->scorer : NULL, arena);
+    cr_segments_weigh(segments, &scores, training, arena);
+}
+
 // Normalizing took the forward score of all paths from each path, and every loss is made of whole
 // paths, so what leaves the first node tells how often that score counts.
-nn_tensor cr_segment_scores_backward(const cr_segments *segments, float *gradients,
-                                     cr_arena *arena) {
+nn_tensor cr_segments_weigh_backward(const cr_segments *segments, cr_arena *arena) {
     const fst_graph *lattice = &segments->lattice;
-    nn_tensor back = segments->spans;
-    float *score_gradient = CR_ZEROS(arena, float, 2 * back.width * back.height), paths = 0;
+    nn_tensor back = nn_tensor_zeros(arena, segments->spans.width, segments->spans.height, 2);
+    float paths = 0;
     for (int i = 0; i < lattice->first[1]; i++) {
         paths += segments->gradient[i];
     }
     for (int i = 0; i < lattice->arc_count; i++) {
-        score_gradient[score_index(&lattice->arcs[i], back.height)] =
+        back.values[score_index(&lattice->arcs[i], back.height)] =
             segments->gradient[i] - paths * expf(cr_maxf(segments->shares[i], -60));
     }
-    back.values = nn_net_backward(&segments->recognizer->scorer, &segments->scorer, score_gradient,
-                                  gradients, true, arena);
+    return back;
+}
+
+nn_tensor cr_segment_scores_backward(const cr_segments *segments, float *gradients,
+                                     cr_arena *arena) {
+    nn_tensor back = segments->spans;
+    back.values =
+        nn_net_backward(&segments->recognizer->scorer, &segments->scorer,
+                        cr_segments_weigh_backward(segments, arena).values, gradients, true, arena);
     return back;
 }
 

@@ -22,6 +22,12 @@ static inline float *cr_span_features(const nn_tensor *spans, const fst_arc *arc
     return nn_tensor_at(spans, arc->from, arc->to - arc->from - 1);
 }
 
+// Builds and normalizes the lattice, from scores by [first column][length - 1][CR_GAP or CR_SPAN];
+// and gives those scores' gradient.
+void cr_segments_weigh(cr_segments *segments, const nn_tensor *scores, bool training,
+                       cr_arena *arena);
+nn_tensor cr_segments_weigh_backward(const cr_segments *segments, cr_arena *arena);
+
 void cr_segment(const cr_recognizer *recognizer, nn_tensor ink, bool training,
                 cr_segments *segments, cr_arena *arena);
 // Returns the gradient of the spans' features that comes through their scores.

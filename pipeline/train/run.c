@@ -73,20 +73,8 @@ static void announce(run_state *s, const char *activity) {
     s->watcher->progress(s->watcher->context, &(cr_run_progress){.activity = activity}, &s->tally);
 }
 
-static void keep_weights(const run_state *s, float *kept) {
-    const nn_weights *weights = &s->model->weights;
-    for (const nn_parameter *p = weights->parameters; p < weights->parameters + weights->count;
-         p++) {
-        memcpy(kept + p->offset, p->values, sizeof(float) * nn_parameter_size(p));
-    }
-}
-
 static void restore_weights(const run_state *s, const float *kept) {
-    nn_weights *weights = &s->model->weights;
-    for (nn_parameter *p = weights->parameters; p < weights->parameters + weights->count; p++) {
-        memcpy(p->values, kept + p->offset, sizeof(float) * nn_parameter_size(p));
-        nn_parameter_repack(p);
-    }
+    nn_weights_set(&s->model->weights, kept);
     cr_model_refresh_grammars(s->model);
 }
 
@@ -163,7 +151,7 @@ static void review_weights(run_state *s) {
         state->best_error = error;
         state->best_step = state->step;
         state->stale = state->stale >= PATIENCE ? state->stale : 0;
-        keep_weights(s, s->best);
+        nn_weights_get(&s->model->weights, s->best);
     } else if (++state->stale == PATIENCE && share_done(state) < 1 / (1 + LAST_STRETCH) &&
                s->options.minutes <= 0 && s->options.steps <= 0) {
         state->done = (float)share_done(state);
@@ -288,6 +276,9 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
     if (!open_model(s, error) || !(s->assets = synth_assets_open(&options->sources, error))) {
         return false;
     }
+    if (options->hmm && !s->model->digits.is_hmm && !cr_model_add_hmm(s->model)) {
+        return cr_fail(error, "the starting model has no room for an HMM");
+    }
     result->self_labelled = cr_self_label(dataset, s->model, options->threads);
     s->split = cr_split_dataset(dataset, &s->arena);
     cr_screen(&s->split, options->from_scratch ? NULL : s->model, options->threads,
@@ -318,8 +309,10 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
     s->stepper =
         cr_stepper_new(s->model, &(cr_stepper_plan){cr_course_lesson, &s->course, options->threads,
                                                     STEP_WORK, options->seed, frozen});
-    keep_weights(s, s->first = CR_ZEROS(&s->arena, float, s->model->weights.total));
-    keep_weights(s, s->best = CR_ZEROS(&s->arena, float, s->model->weights.total));
+    nn_weights_get(&s->model->weights,
+                   s->first = CR_ZEROS(&s->arena, float, s->model->weights.total));
+    nn_weights_get(&s->model->weights,
+                   s->best = CR_ZEROS(&s->arena, float, s->model->weights.total));
     result->threshold_before = s->model->threshold;
     // An untrained model's lattices are all doubt, and slow to search for nothing.
     result->before = options->from_scratch ? (cr_verdict){.error = INFINITY} : judge(s);

@@ -13,6 +13,7 @@ typedef struct {
     const char *from; // a model file, or NULL for the built-in model
     bool from_scratch, resume;
     bool keep_last; // give the last weights, whatever validation says
+    bool hmm;       // give the digits field one, if it has none
     double minutes;
     long steps;
     uint64_t seed;

@@ -1,5 +1,6 @@
 // The stages as one graph: its gradient, and that it learns.
 #include "base/common.h"
+#include "pipeline/stages/hmm.h"
 #include "pipeline/stages/reader.h"
 #include "pipeline/train/fresh_model.h"
 #include "pipeline/train/line_lessons.h"
@@ -165,6 +166,42 @@ START_TEST(the_amounts_gradient_reaches_every_stage) {
 }
 END_TEST
 
+static double digits_loss(void *context) {
+    bench *b = context;
+    cr_cut cut = cr_usual_cut(b->page.lines->frame);
+    return cr_learn_crop(&b->pupil, &b->page.image, &cut, CHECKREAD_DIGITS, b->amount.text, false);
+}
+
+START_TEST(the_hmm_matches_finite_differences) {
+    cr_arena arena = {0};
+    bench *b = CR_ZEROS(&arena, bench, 1);
+    b->pupil.model = b->model = unsure_model(&arena);
+    b->page.image = cr_image_new(&arena, 24, 40, 255);
+    for (int y = 10; y < 30; y++) {
+        memset(b->page.image.pixels + y * 24 + y / 2, 0, 3);
+    }
+    b->page.lines->frame = (cr_frame){6, 18, 20, 30, 0};
+    b->amount = (cr_value){"1"};
+    ck_assert(cr_model_add_hmm(b->model));
+    nn_parameter_randomize(named(b->model, "hmm.0.weight"), 0.01F, &(cr_random){1});
+    named(b->model, "hmm.0.bias")->values[CR_HMM_EMISSIONS - 1] = 2;
+    b->gradients = b->pupil.gradients = CR_ZEROS(&arena, float, b->model->weights.total);
+    digits_loss(b);
+    b->pupil.gradients = CR_ZEROS(&arena, float, b->model->weights.total);
+    const char *const names[] = {"hmm.0.bias", "hmm.0.weight", "writing.trunk.0.weight"};
+    for (int i = 0; i < CR_COUNT(names); i++) {
+        nn_parameter *part = named(b->model, names[i]);
+        float length = length_of(part, b->gradients);
+        ck_assert_float_gt(length, 0.05F);
+        assert_gradient(part->name, digits_loss, b, part->values, b->gradients + part->offset,
+                        nn_parameter_size(part), 0.003F / length, 0.05);
+    }
+    cr_arena_free(&b->pupil.arena);
+    cr_model_free(b->model);
+    cr_arena_free(&arena);
+}
+END_TEST
+
 static void micr_lesson(const void *assets, cr_pupil *pupil) {
     synth_sample *crop = CR_TAKE(&pupil->arena, synth_sample, 1);
     synth_crop(assets, SYNTH_CROP_MICR, &pupil->random, &pupil->arena, crop);
@@ -223,5 +260,5 @@ START_TEST(the_seed_settles_the_weights) {
 }
 END_TEST
 
-UNIT_MAIN(the_amounts_gradient_reaches_every_stage, a_small_model_learns_to_read_from_scratch,
-          the_seed_settles_the_weights)
+UNIT_MAIN(the_hmm_matches_finite_differences, the_amounts_gradient_reaches_every_stage,
+          a_small_model_learns_to_read_from_scratch, the_seed_settles_the_weights)

@@ -95,6 +95,7 @@ START_TEST(every_brick_matches_finite_differences) {
         NN_ACTIVATION(NN_RELU),
         NN_ACTIVATION(NN_TANH),
         NN_ACTIVATION(NN_SIGMOID),
+        NN_PROTOTYPES(4),
     };
     for (int i = 0; i < CR_COUNT(bricks); i++) {
         check_gradients(&bricks[i], 1, (nn_tensor){7, 6, 3, NULL});
@@ -156,6 +157,7 @@ START_TEST(a_lane_matches_the_plain_path) {
         nn_layer_spec spec = {NN_CONVOLUTION, residual ? shape.channels : 1 + cr_below(&random, 20),
                               (residual ? NN_RESIDUAL : 0) | (trial % 2 ? NN_RECTIFY : 0),
                               random_axis(residual, &random), random_axis(residual, &random)};
+        spec = trial % 10 ? spec : (nn_layer_spec)NN_PROTOTYPES(spec.outputs);
         bench *b = run(&spec, 1, shape, NN_FLOATS);
         int lane = trial % NN_LANES, inputs = nn_tensor_size(&shape),
             outputs = nn_tensor_size(&b->output);
@@ -218,6 +220,8 @@ static double all_losses_with(const float *scores, float *gradient) {
     nn_log_softmax_backward(normalized, back, SCORES);
     memcpy(gradient, back, sizeof back);
     return 2 * normalized[1] - normalized[3] + nn_class_loss(scores, SCORES, 2, 1, gradient) +
+           nn_perceptron_loss(scores, SCORES, 3, 1, gradient) +
+           2 * nn_squared_loss(scores, (float[]){1, 0, -1}, 3, 2, gradient) +
            3 * nn_logistic_loss(scores[0], 0.25F, 3, &gradient[0]) +
            nn_huber_loss(scores[4], 9, 1, 1, &gradient[4]) +
            nn_huber_loss(scores[5], 0.1F, 5, 1, &gradient[5]);

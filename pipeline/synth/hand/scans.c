@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/common.h"
 #include "base/error.h"
+#include "nn/idx.h"
 #include "pipeline/image/image.h"
 #include "pipeline/synth/hand/glyphs.h"
 #include "pipeline/synth/hand/hand.h"
@@ -19,7 +20,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { SIDE = 28, IMAGE_HEADER_BYTES = 16, LABEL_HEADER_BYTES = 8, ROW_BYTES = 64 };
+enum { SIDE = 28, ROW_BYTES = 64 };
 enum { SPACING_PIXELS = 3, FAINT_GREY = 30, MAX_STROKES = 4, MAX_WRITERS = 4096 };
 
 static const float USUAL_SLANT = 0.16F;        // of the average writer in these sets
@@ -46,7 +47,7 @@ typedef struct {
     synth_face *faces[MAX_WRITERS];
     float slant_sums[HAND_CODES];
     int counts[HAND_CODES];
-    gzFile images, labels, writers;
+    gzFile writers;
 } scan_reader;
 
 static float slant_of(const hand_path *path) {
@@ -162,17 +163,14 @@ static int read_writer(gzFile table) {
 }
 
 static bool read_scans(synth_hands *hands, const synth_sources *sources, const scan_set *set,
-                       scan_reader *reader, cr_arena *scratch) {
-    uint8_t pixels[SIDE * SIDE];
-    if (gzread(reader->images, pixels, IMAGE_HEADER_BYTES) != IMAGE_HEADER_BYTES ||
-        pixels[IMAGE_HEADER_BYTES - 1] != SIDE ||
-        gzread(reader->labels, pixels, LABEL_HEADER_BYTES) != LABEL_HEADER_BYTES ||
+                       scan_reader *reader, const nn_idx_set *scans, cr_arena *scratch) {
+    if (scans->width != SIDE || scans->height != SIDE ||
         (set->by_writer && read_writer(reader->writers) < 0)) {
         return false;
     }
-    for (int i = 0, label = 0; i < set->images && (label = gzgetc(reader->labels)) >= 0; i++) {
-        int writer = set->by_writer ? read_writer(reader->writers) : 0;
-        if (writer < 0 || gzread(reader->images, pixels, sizeof pixels) != sizeof pixels) {
+    for (int i = 0; i < cr_min(set->images, scans->count); i++) {
+        int writer = set->by_writer ? read_writer(reader->writers) : 0, label = scans->labels[i];
+        if (writer < 0) {
             return false;
         }
         int code = label < 10 ? '0' + label : label;
@@ -180,28 +178,26 @@ static bool read_scans(synth_hands *hands, const synth_sources *sources, const s
         bool used =
             set->letters ? hand_is_letter(code) && !strchr("ij", code) : hand_is_digit(code);
         if (used && hand_is_wanted(sources, set->by_writer ? writer : i)) {
+            uint8_t pixels[SIDE * SIDE];
+            memcpy(pixels, nn_idx_image(scans, i), sizeof pixels);
             add_scan(hands, set, reader, writer, code, (cr_image){SIDE, SIDE, pixels}, scratch);
         }
     }
     return true;
 }
 
-static gzFile open_part(const synth_sources *sources, const scan_set *set, const char *ending) {
-    char path[PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s-%s", sources->data, set->name, ending);
-    return gzopen(path, "rbe");
-}
-
 static bool add_set(synth_hands *hands, const synth_sources *sources, const scan_set *set,
                     int weight, cr_arena *scratch, cr_error *error) {
+    nn_idx_set scans;
+    if (!nn_idx_load(sources->data, set->name, true, &scans, scratch, error)) {
+        return false;
+    }
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s-writers.tsv", sources->data, set->name);
     scan_reader *reader = CR_ZEROS(scratch, scan_reader, 1);
-    reader->images = open_part(sources, set, "images-idx3-ubyte.gz");
-    reader->labels = open_part(sources, set, "labels-idx1-ubyte.gz");
-    reader->writers = set->by_writer ? open_part(sources, set, "writers.tsv") : NULL;
-    bool read = reader->images && reader->labels && (reader->writers || !set->by_writer) &&
-                read_scans(hands, sources, set, reader, scratch);
-    gzclose(reader->images);
-    gzclose(reader->labels);
+    reader->writers = set->by_writer ? gzopen(path, "rbe") : NULL;
+    bool read = (reader->writers || !set->by_writer) &&
+                read_scans(hands, sources, set, reader, &scans, scratch);
     gzclose(reader->writers);
     for (int writer = 0; writer < MAX_WRITERS; writer++) {
         for (int copy = 0; reader->faces[writer] && copy < weight; copy++) {
