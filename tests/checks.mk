@@ -3,8 +3,12 @@ CODE = $(shell find base nn fst pipeline tests -name '*.[ch]' -o -name '*.cc')
 SCRIPTS = $(shell grep -rlIE '^\#!.*\b(sh|bash|bats)$$' .ci packaging models tests) $(wildcard tests/cli/*.bash)
 PYTHON = $(shell find models tests -name '*.py')
 EXAMPLES := $(patsubst %.c,$(BUILD)/%.run,$(wildcard nn/examples/*.c))
-SUITES ?= $(UNIT_TESTS) $(wildcard tests/cli/*.bats tests/cli/*.test.mjs)
+# The slow ones go first, so that the cores end together.
+SUITES ?= $(wildcard tests/cli/*.bats tests/cli/*.test.mjs) $(UNIT_TESTS)
 SANITIZERS := -O2 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+# A quarter of the paths that the analyzer would follow in a function keeps CI short.
+TIDY_OPTIONS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=55000
 
 .PHONY: test test-programs run-tests sanitize lint lint-all lint-format lint-scripts screenshot
 
@@ -24,7 +28,7 @@ sanitize: SANITIZED = BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' CXXFLAGS='-
 sanitize:
 	@$(MAKE) -s $(IN_PARALLEL) $(SANITIZED) test-programs
 	@$(MAKE) -s $(SANITIZED) run-tests \
-	  SUITES='$$(UNIT_TESTS) $(filter-out %/install.bats,$(wildcard tests/cli/*.bats))'
+	  SUITES='$(filter-out %/install.bats,$(wildcard tests/cli/*.bats)) $$(UNIT_TESTS)'
 
 lint:
 	@packaging/install-packages build lint
@@ -42,10 +46,10 @@ lint-scripts:
 
 # For one file: make tidy/base/arena.c
 tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(C_OPTIONS) -I pipeline -fno-caret-diagnostics
+	@clang-tidy --quiet $*.c -- $(C_OPTIONS) -I pipeline $(TIDY_OPTIONS)
 
 tidy/%.cc:
-	@clang-tidy --quiet $*.cc -- $(CXX_OPTIONS) -fno-caret-diagnostics
+	@clang-tidy --quiet $*.cc -- $(CXX_OPTIONS) $(TIDY_OPTIONS)
 
 screenshot: all
 	BUILD=$(abspath $(BUILD)) node tests/cli/screenshot.mjs docs/review.png

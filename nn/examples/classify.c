@@ -246,7 +246,7 @@ static void parse(learner *l, int argc, char **argv) {
                                             {"seed", required_argument, NULL, 's'},
                                             {0}};
     for (int option; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
-        float number = optarg ? strtof(optarg, NULL) : 0;
+        float number = option == '?' ? 0 : strtof(optarg, NULL);
         switch (option) {
         case 'n':
             l->net = optarg;

@@ -156,6 +156,29 @@ void cr_field_read_page(cr_field *field, cr_line_kind kind) {
     weigh_looks(field);
 }
 
+void cr_field_search_page(cr_field *field, cr_line_kind kind, const char *value) {
+    enum { SEARCHED_BOXES = 40 };
+    static const float FOUND = -4;
+    cr_box boxes[SEARCHED_BOXES];
+    int count = cr_locate_boxes(field->located, kind, FST_NEVER, SEARCHED_BOXES, boxes);
+    for (int i = field->look_count; i < count && field->look_count < CR_MAX_LOOKS; i++) {
+        cr_arena_mark mark = cr_arena_here(field->arena);
+        add_look(field,
+                 &(cr_look){boxes[i],
+                            {.source = -1},
+                            .cut = cr_usual_cut(boxes[i].frame),
+                            .score = boxes[i].score},
+                 &field->first_change);
+        const cr_interpretation *read = &field->looks[field->look_count - 1]->interpretation;
+        if (cr_interpret_value(read, value, false, field->arena).score > FOUND) {
+            weigh_looks(field);
+            return;
+        }
+        field->look_count--;
+        cr_arena_rewind(field->arena, mark);
+    }
+}
+
 void cr_field_read_crop(cr_field *field, const cr_cut *cut) {
     add_look(field, &(cr_look){.box = {cut->frame, 0, -1}, .second.source = -1, .cut = *cut},
              &field->first_change);

@@ -48,6 +48,9 @@ typedef struct {
 // that was not proposed gets no gradient.
 void cr_field_read_page(cr_field *field, cr_line_kind kind);
 void cr_field_read_crop(cr_field *field, const cr_cut *cut);
+// For training: after cr_field_read_page, goes through boxes however unlikely, and adds the first
+// that holds this value.
+void cr_field_search_page(cr_field *field, cr_line_kind kind, const char *value);
 // Adds other scales, shifts and margins of the likeliest look, and a wider search.
 void cr_field_look_again(cr_field *field);
 

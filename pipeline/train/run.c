@@ -24,7 +24,7 @@ enum {
     LEAST_EXAMPLES = 5
 };
 
-static const float SCRATCH_RATE = 0.002F, TUNING_RATE = 0.0004F;
+static const float SCRATCH_RATE = 0.002F, TUNING_RATE = 0.0004F, NEW_FORM_RATE = 0.001F;
 static const float TUNING_GENERATED = 0.5F, SCRATCH_GENERATED = 0.5F, GLOBAL_SHARE = 0.06F;
 static const double LAST_STRETCH = 0.15; // of the run so far, once it is cut short
 
@@ -316,6 +316,11 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
     result->threshold_before = s->model->threshold;
     // An untrained model's lattices are all doubt, and slow to search for nothing.
     result->before = options->from_scratch ? (cr_verdict){.error = INFINITY} : judge(s);
+    // Where the words are read and the figures are not, the locator has far to go.
+    const cr_field_scores *seen = result->before.fields;
+    if (seen[CHECKREAD_COURTESY].right < 0.6 * seen[CHECKREAD_LEGAL].right) {
+        cr_stepper_hasten_locator(s->stepper, cr_maxf(NEW_FORM_RATE / options->rate, 1));
+    }
     s->state.best_error =
         (float)(options->from_scratch || result->validated <= MAX_SAMPLED_VALIDATION
                     ? result->before.error

@@ -29,7 +29,7 @@ struct cr_stepper {
     int *updates;                 // for each parameter, how many it has had
     int order[NN_MAX_PARAMETERS]; // largest first, so that the threads end together
     long number;
-    float rate;
+    float rate, locator_gain;
 };
 
 cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
@@ -38,6 +38,7 @@ cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
     const nn_weights *weights = &model->weights;
     stepper->model = model;
     stepper->plan = *plan;
+    stepper->locator_gain = 1;
     stepper->moments = (nn_moments){CR_ZEROS(&memory, float, weights->total),
                                     CR_ZEROS(&memory, float, weights->total)};
     stepper->updates = CR_ZEROS(&memory, int, weights->count);
@@ -58,6 +59,10 @@ cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
     }
     stepper->memory = memory;
     return stepper;
+}
+
+void cr_stepper_hasten_locator(cr_stepper *stepper, float gain) {
+    stepper->locator_gain = gain;
 }
 
 void cr_stepper_free(cr_stepper *stepper) {
@@ -129,7 +134,8 @@ static void update(void *context, int index, int thread) {
     bool frozen =
         parameter == stepper->model->decision && stepper->plan.frozen & CR_FREEZE_DECISION;
     if (gather(stepper, parameter) && !frozen) {
-        nn_step step = step_for(parameter, stepper->rate);
+        bool locates = strncmp(parameter->name, "locator.", strlen("locator.")) == 0;
+        nn_step step = step_for(parameter, stepper->rate * (locates ? stepper->locator_gain : 1));
         step.number = ++stepper->updates[stepper->order[index]];
         nn_update(parameter, gradients, &stepper->moments, &step, &stepper->pupils[thread].arena);
     }

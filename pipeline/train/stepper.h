@@ -21,6 +21,8 @@ typedef struct {
 typedef struct cr_stepper cr_stepper;
 
 cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan);
+// From now on the locator's rate is `gain` times the others'.
+void cr_stepper_hasten_locator(cr_stepper *stepper, float gain);
 void cr_stepper_free(cr_stepper *stepper);
 
 // `number` counts from 1. Adds what was measured to `tally`.

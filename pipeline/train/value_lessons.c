@@ -72,6 +72,12 @@ static float learn_amount(cr_pupil *pupil, cr_check *check, const cr_targets *ta
     if (wrong) {
         return NAN;
     }
+    // Where only the words bear the label out, the figures may be in a place that is new to us.
+    if (targets->doubted && amount && *amount &&
+        cr_field_score(&sides[CR_COURTESY], amount) < WRONG_SIDE &&
+        cr_field_score(&sides[CR_LEGAL], amount) > WRONG_SIDE) {
+        cr_field_search_page(&sides[CR_COURTESY], CR_LINE_COURTESY, amount);
+    }
     float loss = 0;
     if (amount) {
         check->joint = cr_join(pupil->model->decision, sides, amount);

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Writes five-digit strings from MNIST's test set, each by one writer, with digits that touch."""
+"""Writes five-digit strings from MNIST, each by one writer, with digits that touch."""
 
 import argparse
 import gzip
@@ -13,7 +13,6 @@ from PIL import Image
 
 Ink = NDArray[np.uint8]
 
-COUNT = 1000
 SIDE = 28
 MARGIN = 6
 INKED = 128
@@ -37,20 +36,22 @@ def join(digits: list[Ink], draw: random.Random) -> Ink:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("mnist", type=Path, help="with t10k-writers.tsv beside MNIST's files")
+    parser.add_argument("set", help="such as mnist/t10k, which also has a -writers.tsv")
+    parser.add_argument("count", type=int)
     parser.add_argument("output", type=Path)
     arguments = parser.parse_args()
-    pixels = gzip.decompress((arguments.mnist / "t10k-images-idx3-ubyte.gz").read_bytes())
+    pixels = gzip.decompress(Path(f"{arguments.set}-images-idx3-ubyte.gz").read_bytes())
     images = np.frombuffer(pixels, np.uint8, offset=16).reshape(-1, SIDE, SIDE)
-    labels = gzip.decompress((arguments.mnist / "t10k-labels-idx1-ubyte.gz").read_bytes())[8:]
+    labels = gzip.decompress(Path(f"{arguments.set}-labels-idx1-ubyte.gz").read_bytes())[8:]
     by_writer = defaultdict(list)
-    for index, row in enumerate((arguments.mnist / "t10k-writers.tsv").read_text().splitlines()[1:]):
+    table = Path(f"{arguments.set}-writers.tsv").read_text().splitlines()
+    for index, row in enumerate(table[1:]):
         by_writer[row.split("\t")[-1]].append(index)
     writers = [indices for indices in by_writer.values() if len(indices) >= 5]
     draw = random.Random(1)
     arguments.output.mkdir(parents=True, exist_ok=True)
     rows = ["file,digits\n"]
-    for number in range(COUNT):
+    for number in range(arguments.count):
         chosen = draw.sample(draw.choice(writers), 5)
         ink = join([images[index] for index in chosen], draw)
         Image.fromarray(np.invert(ink)).save(arguments.output / f"{number}.png")

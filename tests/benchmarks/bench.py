@@ -77,8 +77,8 @@ def count_lines(path: Path) -> int:
 
 def against_peers(bench: Bench, data: Path, peers: Path, torch_python: str) -> None:
     heading("work", "checkread", "peer", "times faster")
-    for name, unit, options in [("checks-bitonal", "check", []), ("checks-in", "check", []),
-                                ("orand/test", "field", ["--field", "digits"])]:
+    for name, unit in ("checks-bitonal", "check"), ("checks-in", "check"), ("orand/test", "field"):
+        options = ["--field", "digits"] if unit == "field" else []
         folder = data / "eval" / name
         cost = bench.checkread("-j", 1, "--format", "json", *options, folder, runs=3)
         ours = 1000 * cost.cpu / count_lines(bench.work / "out")

@@ -99,6 +99,23 @@ cash_letter() {
         and .[0].record.amount == .[0].amount.value and .[0].record.sequence == "000000000000007"'
 }
 
+@test "a listed payee is given as listed, and no other is forced onto the list" {
+    check=$(json scans | jq -cs 'map(select(.payee)) | max_by(.payee.confidence)')
+    name=$(jq -r '.payee.text | ascii_upcase + "."' <<<"$check")
+    printf '%s\r\n' "Quimby Zinc Works" "${name:0:4}" "${name%.} and Daughters" >payees.txt
+    json --payees payees.txt "$(jq -r .source <<<"$check")" |
+        holds --argjson check "$check" '.[0].payee.text == $check.payee.text'
+    echo "$name" >>payees.txt
+    json --payees payees.txt "$(jq -r .source <<<"$check")" |
+        holds --arg name "$name" '.[0].payee | .text == $name and .accepted'
+}
+
+@test "no blank form and no other page is accepted" {
+    checkread synth --count 12 --seed 5 --other 1 --output other
+    checkread synth --count 12 --seed 5 --blank 1 --output blank
+    json other blank | holds 'length >= 24 and all(.decision != "accept")'
+}
+
 @test "--field gives that field alone" {
     json --field digits "${SCANS[0]}" | holds '.[0] | has("digits") and (has("amount") or has("date") | not)'
 }

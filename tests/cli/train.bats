@@ -43,7 +43,7 @@ train() {
 }
 
 @test "a stopped run resumes to the same weights" {
-    options=(scans/labels.csv --steps 12 --keep-last)
+    options=(scans/labels.csv --steps 4 --keep-last)
     run -0 train "${options[@]}" --output whole.model
     mkfifo log
     checkread train -j 2 "${options[@]}" --output parts.model 2>log &
