@@ -28,7 +28,8 @@ static padded pad(const nn_layer *layer, const nn_tensor *tensor, const float *v
     padded copy = {NULL, WORD / (int)arithmetic, filled + 2 * margin, tensor->channels, 0, 1};
     if (arithmetic == NN_BYTES) {
         copy.zero = room.has_sign ? SIGNED_ZERO : 0;
-        copy.scale = nn_peak(values, nn_tensor_size(tensor)) / (float)(UINT8_MAX - copy.zero);
+        int limit = room.has_sign ? nn_signed_byte_limit() : UINT8_MAX;
+        copy.scale = nn_peak(values, nn_tensor_size(tensor)) / (float)limit;
     }
     int width = cr_max(room.width, tensor->width + 2 * room.left);
     copy.numbers = CR_TAKE(arena, uint8_t, width * copy.column * copy.size);

@@ -60,7 +60,7 @@ CR_VECTORIZED static void pack_transposed(const float *matrix, int rows, int col
 
 CR_VECTORIZED void nn_pack(const float *matrix, int rows, int columns, nn_packed *packed) {
     bool bytes = packed->arithmetic == NN_BYTES;
-    packed->scale = bytes ? nn_peak(matrix, rows * columns) / INT8_MAX : 1;
+    packed->scale = bytes ? nn_peak(matrix, rows * columns) / (float)nn_signed_byte_limit() : 1;
     float gain = 1 / packed->scale;
     uint32_t *restrict words = packed->words;
     for (int row = 0; row < rows; row += (int)packed->arithmetic, words += columns) {

@@ -1,4 +1,4 @@
-// The one vector kernel: a matrix product whose operands are found through tables of offsets, so
+// The vector kernel: a matrix product whose operands are found through tables of offsets, so
 // that a convolution and both its gradients need no unrolled copy.
 #ifndef NN_PRODUCT_H
 #define NN_PRODUCT_H
@@ -15,6 +15,9 @@ typedef enum {
 
 // Whether this CPU can do it. Nothing below may be called for one that it cannot.
 bool nn_arithmetic_available(nn_arithmetic arithmetic);
+
+// The largest magnitude that a byte on the right may have on this CPU.
+int nn_signed_byte_limit(void);
 
 // Rounds to what the kernel takes on its left. A byte is `value` * `gain` + `zero`; if `zero` is
 // not 0, it is rounded up or down at random, so that small values survive on average.

@@ -38,6 +38,7 @@ static void fill_exact(float *values, int count, int low, int high, cr_random *r
 static bench *run(const nn_layer_spec *specs, int count, nn_tensor shape, nn_arithmetic exact) {
     bench *b = calloc(1, sizeof *b);
     cr_random random = {7};
+    int limit = nn_signed_byte_limit();
     ck_assert(nn_net_build(&b->net, "net", specs, count, shape.channels, &b->weights));
     for (nn_parameter *p = b->weights.parameters; p < b->weights.parameters + b->weights.count;
          p++) {
@@ -47,7 +48,7 @@ static bench *run(const nn_layer_spec *specs, int count, nn_tensor shape, nn_ari
     fill_normal(b->input.values, nn_tensor_size(&shape), 1, &random);
     if (exact) {
         nn_parameter *weight = b->net.layers[0].weight;
-        fill_exact(weight->values, nn_parameter_size(weight), -127, 127, &random);
+        fill_exact(weight->values, nn_parameter_size(weight), -limit, limit, &random);
         fill_exact(b->input.values, nn_tensor_size(&shape), 0, 255, &random);
         b->net.layers[0].bias->values[0] = 1e4F; // no rectifier stops the gradient's peak
         weight->coarsest = exact;
@@ -59,7 +60,7 @@ static bench *run(const nn_layer_spec *specs, int count, nn_tensor shape, nn_ari
     b->probe = CR_TAKE(&b->arena, float, size);
     fill_normal(b->probe, size, 1, &random);
     if (exact) {
-        fill_exact(b->probe, size, -127, 127, &random);
+        fill_exact(b->probe, size, -limit, limit, &random);
     }
     b->gradients = CR_ZEROS(&b->arena, float, b->weights.total);
     float *gradient = memcpy(CR_TAKE(&b->arena, float, size), b->probe, sizeof(float) * size);

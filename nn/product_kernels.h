@@ -1,0 +1,15 @@
+// The functions of product.h for each kind of CPU, for product.c to choose from.
+#ifndef NN_PRODUCT_KERNELS_H
+#define NN_PRODUCT_KERNELS_H
+
+#include "nn/product.h"
+
+void nn_round_to_bfloats_avx512(const float *values, int count, void *numbers);
+void nn_round_to_bytes_avx512(const float *values, int count, float gain, int zero, void *numbers);
+void nn_multiply_avx512(const nn_product *product);
+
+// These have no bfloat16.
+void nn_round_to_bytes_avx2(const float *values, int count, float gain, int zero, void *numbers);
+void nn_multiply_avx2(const nn_product *product);
+
+#endif
