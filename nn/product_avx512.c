@@ -25,7 +25,8 @@ KERNEL void nn_round_to_bfloats_avx512(const float *values, int count, void *num
     }
 }
 
-KERNEL void nn_round_to_bytes_avx512(const float *values, int count, float gain, int zero, void *numbers) {
+KERNEL void nn_round_to_bytes_avx512(const float *values, int count, float gain, int zero,
+                                     void *numbers) {
     // In fixed point, with 8 bits of fraction. A value's last bits are as good as random.
     __m512 gains = _mm512_set1_ps(256 * gain);
     __m512i offset = _mm512_set1_epi32(zero ? 256 * zero : 128);

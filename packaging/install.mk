@@ -40,7 +40,8 @@ install: all library
 	  -e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(READING_LIBS)|' packaging/checkread.pc.in | \
 	  install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/checkread.pc"
 	install -D -m 644 packaging/checkread.1 "$(ROOT)/share/man/man1/checkread.1"
-	install -D -m 644 -t "$(ROOT)/share/doc/checkread" $(wildcard *.md models/*.md)
+	install -D -m 644 -t "$(ROOT)/share/doc/checkread" $(wildcard *.md)
+	install -D -m 644 -t "$(ROOT)/share/doc/checkread/models" models/README.md
 	install -D -m 644 -t "$(ROOT)/share/doc/checkread/docs" $(wildcard docs/*.*)
 	install -D -m 644 -t "$(ROOT)/share/doc/checkread/examples" $(wildcard models/grammars/*.txt)
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ]; then ldconfig; fi

@@ -13,6 +13,7 @@ static const float SEEN[VISIBLE] = {1, 0, 1, 1};
 
 static void build_at_random(void) {
     cr_random random = {3};
+    nn_weights_free(&net.weights);
     net = (nn_belief){0};
     ck_assert(nn_belief_build(&net, (int[]){VISIBLE, 3, 2}, 3, &random));
     for (int i = 0; i < net.weights.count; i++) {
@@ -107,6 +108,7 @@ END_TEST
 
 // Two rare causes, either of which sets off one alarm.
 START_TEST(one_cause_explains_the_other_away) {
+    nn_weights_free(&net.weights);
     net = (nn_belief){0};
     ck_assert(nn_belief_build(&net, (int[]){1, 2}, 2, &(cr_random){1}));
     net.down[1].layers->bias->values[0] = net.down[1].layers->bias->values[1] = -4;
