@@ -8,7 +8,8 @@ static const float LEAST_SIDE = -40;    // stands for a value that a side's sear
 
 // A side bears a value out if it is this close to the side's own best, and not lost in garbage.
 static const float NEAR_BEST = -2.3F, READABLE = -5;
-static const float STRUCK = 0.5F;
+// Expected scribbles on a side. A suspected one stops a check, but hides no other reason.
+static const float STRUCK = 0.5F, SUSPECTED = 0.1F;
 
 // In double precision: a confidence near 1 is told by what it lacks.
 static double probability(double score) {
@@ -115,10 +116,11 @@ unsigned cr_review_reasons(const cr_joint *joint, const cr_field sides[CR_SIDES]
     static const unsigned UNREADABLE[] = {CHECKREAD_REASON_COURTESY_UNREADABLE,
                                           CHECKREAD_REASON_LEGAL_UNREADABLE};
     unsigned reasons = 0;
-    bool differ = false;
+    bool differ = false, suspected = false;
     for (int side = 0; side < CR_SIDES; side++) {
         const cr_field *field = &sides[side];
         cr_transcript transcript = cr_field_transcribe(field, NULL);
+        suspected |= transcript.struck > SUSPECTED;
         if (transcript.struck > STRUCK) {
             reasons |= CHECKREAD_REASON_STRUCK_OUT;
         } else if (cr_field_is_blank(field)) {
@@ -132,5 +134,6 @@ unsigned cr_review_reasons(const cr_joint *joint, const cr_field sides[CR_SIDES]
     if (reasons || differ) {
         return reasons ? reasons : CHECKREAD_REASON_AMOUNTS_DIFFER;
     }
-    return joint->candidates[0].confidence < threshold ? CHECKREAD_REASON_LOW_CONFIDENCE : 0;
+    return (joint->candidates[0].confidence < threshold ? CHECKREAD_REASON_LOW_CONFIDENCE : 0) |
+           (suspected ? CHECKREAD_REASON_STRUCK_OUT : 0);
 }

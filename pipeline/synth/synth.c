@@ -193,11 +193,12 @@ static void make_text(synth_form *form, form_mark *mark) {
 }
 
 // Plans a check, and returns the mark that the crop is of. The sample keeps only that mark's value.
-static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, synth_sample *sample) {
+static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, float struck,
+                            synth_sample *sample) {
     static const cr_line_kind FIELDS[SYNTH_CROP_KINDS] = {
         CR_LINE_COURTESY, CR_LINE_LEGAL,    CR_LINE_DATE, CR_LINE_PAYEE,
         CR_LINE_MICR,     CR_LINE_COURTESY, CR_LINE_PAYEE};
-    plan_check(form, &(synth_mix){0}, sample);
+    plan_check(form, &(synth_mix){.struck = struck}, sample);
     form_mark *mark = find_field(form, FIELDS[kind]);
     form_mark *second = kind == SYNTH_CROP_LEGAL ? find_field(form, CR_LINE_LEGAL_SECOND) : NULL;
     if (second && form_chance(form, 0.4F)) {
@@ -223,10 +224,10 @@ static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, synth_sample
     return mark;
 }
 
-void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *random,
+void synth_crop(const synth_assets *assets, synth_crop_kind kind, float struck, cr_random *random,
                 cr_arena *arena, synth_sample *sample) {
     synth_form *form = begin(assets, random, arena, sample);
-    form_mark *field = plan_crop(form, kind, sample);
+    form_mark *field = plan_crop(form, kind, struck, sample);
     synth_frailty writing = STURDY;
     heed(&writing, field);
     float dpi = pick_dpi(&writing, random);

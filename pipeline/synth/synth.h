@@ -45,6 +45,7 @@ typedef struct {
     float differ; // share of checks whose figures and words disagree by a near miss
     float blank;  // chance that a field is left blank
     float other;  // share of pages that are backs or no checks
+    float struck; // added to the small chance that handwritten words hold a scribbled-out one
 } synth_mix;
 
 // An upright page that a check fills, but for a margin, at 100 to 240 dpi.
@@ -64,7 +65,7 @@ typedef enum {
 
 // One line, lines[0], with what surrounds it on a check for 1.5 sizes above and below its middle
 // and 2 sizes past each end. Far cheaper than a whole check.
-void synth_crop(const synth_assets *assets, synth_crop_kind kind, cr_random *random,
+void synth_crop(const synth_assets *assets, synth_crop_kind kind, float struck, cr_random *random,
                 cr_arena *arena, synth_sample *sample);
 
 // A scanned line in the proportions of another hand; `freedom` is from 0, for the same, to 1.

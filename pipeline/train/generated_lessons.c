@@ -5,7 +5,8 @@
 #include "pipeline/train/line_lessons.h"
 #include "pipeline/train/value_lessons.h"
 
-static const synth_mix MIX = {.differ = 0.1F, .blank = 0.06F, .other = 0.07F};
+// At their natural rate, scribbled-out words are too rare to be learned.
+static const synth_mix MIX = {.differ = 0.1F, .blank = 0.06F, .other = 0.07F, .struck = 0.2F};
 static const float WHOLE_PAGE_SHARE = 0.15F, UPSIDE_DOWN_SHARE = 0.05F;
 static const float DATE_SHARE = 0.4F, GARBAGE_SHARE = 0.15F;
 
@@ -30,7 +31,7 @@ static void learn_crop(cr_pupil *pupil, const synth_assets *assets, synth_sample
          kind + 1 < SYNTH_CROP_KINDS && left >= CROPS[kind].share; kind++) {
         left -= CROPS[kind].share;
     }
-    synth_crop(assets, (synth_crop_kind)kind, &pupil->random, &pupil->arena, sample);
+    synth_crop(assets, (synth_crop_kind)kind, MIX.struck, &pupil->random, &pupil->arena, sample);
     bool trimmed = cr_chance(&pupil->random, CROPS[kind].trimmed);
     (trimmed ? cr_learn_generated_crop : cr_learn_generated_line)(
         pupil, &sample->image, &sample->lines[0], kind == SYNTH_CROP_MICR);
@@ -94,8 +95,8 @@ static void learn_garbage(cr_pupil *pupil, const synth_sample *page) {
 
 void cr_learn_generated_values(cr_pupil *pupil, const synth_assets *assets) {
     synth_sample *page = CR_TAKE(&pupil->arena, synth_sample, 1);
-    synth_check(assets, &(synth_mix){MIX.differ, MIX.blank / 2, 0}, &pupil->random, &pupil->arena,
-                page);
+    synth_check(assets, &(synth_mix){.differ = MIX.differ, .blank = MIX.blank / 2}, &pupil->random,
+                &pupil->arena, page);
     cr_value figures = cr_money(page->courtesy_cents), words = cr_money(page->legal_cents);
     cr_value date = cr_iso_date(page->date);
     bool payable = page->courtesy_cents > 0 && page->courtesy_cents == page->legal_cents;

@@ -219,7 +219,8 @@ START_TEST(checks_have_a_line_for_each_value) {
         cr_random random = cr_random_stream(6, (uint64_t)i);
         synth_sample sample;
         cr_arena_reset(&arena);
-        synth_check(assets, &(synth_mix){i % 2 == 0 ? 1 : 0, 0.1F, 0.2F}, &random, &arena, &sample);
+        synth_check(assets, &(synth_mix){i % 2 == 0 ? 1 : 0, 0.1F, 0.2F, 0}, &random, &arena,
+                    &sample);
         kinds[sample.kind]++;
         int lines[CR_LINE_KINDS] = {0};
         int struck[CR_LINE_KINDS] = {0};
@@ -258,7 +259,7 @@ START_TEST(crops_surround_one_line_and_repeat_with_their_seed) {
         cr_arena_reset(&arena);
         for (int k = 0; k < 2; k++) {
             cr_random random = cr_random_stream(7, (uint64_t)i);
-            synth_crop(assets, (synth_crop_kind)(i % SYNTH_CROP_KINDS), &random, &arena,
+            synth_crop(assets, (synth_crop_kind)(i % SYNTH_CROP_KINDS), 0, &random, &arena,
                        &samples[k]);
         }
         const cr_image *image = &samples[0].image;

@@ -177,14 +177,14 @@ static void join_words(synth_phrase *phrase, cr_random *random) {
     }
 }
 
-static void fill_words(const filler *f, int64_t cents, synth_sample *sample) {
+static void fill_words(const filler *f, int64_t cents, float struck, synth_sample *sample) {
     synth_form *form = f->form;
     synth_phrase phrase = synth_say_words(cents, form->voice, form->random);
     sample->legal_cents = cents;
     if (!form->voice.typed && form_chance(form, 0.05F)) {
         join_words(&phrase, form->random);
     }
-    if (!form->voice.typed && form_chance(form, STRUCK_CHANCE)) {
+    if (!form->voice.typed && form_chance(form, STRUCK_CHANCE + struck)) {
         strike(&phrase, true, form->random);
         sample->legal_cents = -1;
     }
@@ -340,7 +340,7 @@ void form_fill(synth_form *form, const synth_mix *mix, synth_sample *sample) {
         fill_figures(&f, figures, sample);
     }
     if (!form_chance(form, blank)) {
-        fill_words(&f, words, sample);
+        fill_words(&f, words, mix->struck, sample);
     }
     if (!form_chance(form, blank)) {
         fill_date(&f, sample);

@@ -1,0 +1,63 @@
+// What the default model must send to review, on seeded generated checks.
+#include "base/common.h"
+#include "pipeline/stages/reader.h"
+#include "pipeline/synth/synth.h"
+#include "tests/unit/unit.h"
+
+enum { CHECKS = 24 };
+
+static bool is_struck(const synth_sample *check) {
+    return check->legal_cents < 0;
+}
+
+static bool differs(const synth_sample *check) {
+    return check->legal_cents != check->courtesy_cents;
+}
+
+static bool is_payable(const synth_sample *check) {
+    return check->legal_cents > 0 && !differs(check);
+}
+
+static int count_accepted(synth_mix mix, bool (*wanted)(const synth_sample *)) {
+    cr_arena arena = {0};
+    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    nn_archive archive;
+    ck_assert(cr_model_archive(NULL, &archive, &arena, NULL));
+    cr_model *model = cr_model_open(&archive, NULL, false, NULL);
+    cr_reader reader = cr_reader_of(model, &(checkread_options){0});
+    cr_random random = {11};
+    int accepted = 0;
+    for (int read = 0; read < CHECKS; cr_arena_reset(&arena)) {
+        synth_sample *check = CR_TAKE(&arena, synth_sample, 1);
+        checkread_item *items = CR_TAKE(&arena, checkread_item, CR_MAX_REGIONS);
+        synth_check(assets, &mix, &random, &arena, check);
+        if (wanted(check)) {
+            cr_read_image(&reader, &check->image, &arena, items);
+            accepted += items->decision == CHECKREAD_ACCEPT;
+            read++;
+        }
+    }
+    cr_model_free(model);
+    synth_assets_free(assets);
+    cr_arena_free(&arena);
+    return accepted;
+}
+
+START_TEST(most_sound_checks_are_accepted) {
+    ck_assert_int_ge(count_accepted((synth_mix){0}, is_payable), CHECKS * 2 / 3);
+}
+END_TEST
+
+START_TEST(amounts_that_differ_go_to_review) {
+    ck_assert_int_eq(count_accepted((synth_mix){.differ = 1}, differs), 0);
+}
+END_TEST
+
+// A light scribble on one letter can pass for an asterisk.
+START_TEST(scribbled_out_words_go_to_review) {
+    ck_assert_int_le(count_accepted((synth_mix){.struck = 1}, is_struck), 1);
+}
+END_TEST
+
+UNIT_MAIN(most_sound_checks_are_accepted, amounts_that_differ_go_to_review,
+          scribbled_out_words_go_to_review)
