@@ -13,10 +13,11 @@ PACKAGES := libpng libtiff-4 libjpeg freetype2 jansson zlib libutf8proc libexif 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual -Werror
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wfloat-conversion
 INCLUDES := -iquote . -D_GNU_SOURCE $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
-C_OPTIONS := -std=c17 -fPIC -fno-semantic-interposition -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd -pthread $(INCLUDES)
+C_OPTIONS := -std=c23 -fPIC -fno-semantic-interposition -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd -pthread $(INCLUDES)
 # See base/blas_settings.c.
 BLAS := -Wl,--wrap=getenv,--undefined=__wrap_getenv -l:libopenblas.a
 LIBS := $(BLAS) -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -lfst -lstdc++ -lm -pthread
+# Debian's OpenFst uses members of std::allocator that C++20 removed.
 CXX_OPTIONS := -std=c++17 -fPIC -iquote .
 
 SOURCES := $(wildcard base/*.c nn/*.c fst/*.c fst/*.cc pipeline/*/*.c pipeline/synth/*/*.c)
@@ -61,9 +62,10 @@ $(BUILD)/%.c.o: %.c | have-packages
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(C_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# OpenFst's headers have mistakes in templates that nothing uses, which GCC would reject.
 $(BUILD)/%.cc.o: %.cc | have-packages
 	@mkdir -p $(@D)
-	$(CXX) $(CXX_OPTIONS) -fno-gnu-unique $(WARNINGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+	$(CXX) $(CXX_OPTIONS) -fno-gnu-unique $(WARNINGS) -Wno-template-body $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 # The compiler does not list what CR_EMBED takes in.
 $(BUILD)/pipeline/stages/builtin_model.c.o: $(wildcard models/default.model)
