@@ -30,7 +30,7 @@ MAKE_ARCHIVE = @rm -f $@ && $(AR) qcsTP $@ $(abspath $^)
 # A make of its own sees the packages that were just installed.
 IN_PARALLEL = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
 
-.PHONY: all run clean have-packages
+.PHONY: all run clean have-tools
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -41,7 +41,8 @@ run:
 	@$(MAKE) -s $(IN_PARALLEL) all
 	$(BUILD)/checkread samples
 
-have-packages:
+have-tools:
+	@[ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] || { echo "checkread needs GCC 16 or later as $(CC)."; false; }
 	@pkg-config --exists --print-errors $(PACKAGES) || \
 	  { echo "Libraries are missing: 'make run' installs those in packaging/debian-packages."; false; }
 
@@ -58,19 +59,14 @@ $(BUILD)/tests/%_test: $(BUILD)/tests/unit/%_test.c.o $(ARCHIVE)
 $(BUILD)/%.run: $(BUILD)/%.c.o $(ARCHIVE)
 	$(LINK)
 
-$(BUILD)/%.c.o: %.c | have-packages
+$(BUILD)/%.c.o: %.c | have-tools
 	@mkdir -p $(@D)
 	$(CC) $(C_OPTIONS) $(C_WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # OpenFst's headers have mistakes in templates that nothing uses, which GCC would reject.
-$(BUILD)/%.cc.o: %.cc | have-packages
+$(BUILD)/%.cc.o: %.cc | have-tools
 	@mkdir -p $(@D)
 	$(CXX) $(CXX_OPTIONS) -fno-gnu-unique $(WARNINGS) -Wno-template-body $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c -o $@ $<
-
-# The compiler does not list what CR_EMBED takes in.
-$(BUILD)/pipeline/stages/builtin_model.c.o: $(wildcard models/default.model)
-$(BUILD)/pipeline/train/builtin_grammars.c.o: $(wildcard models/grammars/*.grammar)
-$(BUILD)/pipeline/output/html.c.o $(BUILD)/pipeline/output/review_page.c.o: $(wildcard pipeline/output/assets/*)
 
 clean:
 	rm -rf $(BUILD)

@@ -17,10 +17,10 @@ enum { ALIGNMENT = 64, BLOCK_BYTES = 8 << 20 };
 struct cr_arena_block {
     cr_arena_block *next;
     size_t capacity;
-    _Alignas(ALIGNMENT) unsigned char bytes[];
+    alignas(ALIGNMENT) unsigned char bytes[];
 };
 
-_Noreturn static void give_up(const cr_arena *arena) {
+[[noreturn]] static void give_up(const cr_arena *arena) {
     if (arena->exhausted) {
         longjmp(*arena->exhausted, 1);
     }
@@ -36,7 +36,7 @@ static void advance(cr_arena *arena, size_t bytes) {
         if (!block) {
             give_up(arena);
         }
-        block->next = *link ? (*link)->next : NULL;
+        block->next = *link ? (*link)->next : nullptr;
         block->capacity = capacity;
         ASAN_POISON_MEMORY_REGION(block->bytes, capacity);
         free(*link);
@@ -91,14 +91,14 @@ void cr_arena_rewind(cr_arena *arena, cr_arena_mark mark) {
 }
 
 void cr_arena_reset(cr_arena *arena) {
-    cr_arena_rewind(arena, (cr_arena_mark){0});
+    cr_arena_rewind(arena, (cr_arena_mark){});
 }
 
 void cr_arena_free(cr_arena *arena) {
     if (arena->scratch) {
         cr_arena_free(arena->scratch);
         free(arena->scratch);
-        arena->scratch = NULL;
+        arena->scratch = nullptr;
     }
     while (arena->first) {
         cr_arena_block *next = arena->first->next;

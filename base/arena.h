@@ -8,7 +8,7 @@
 
 typedef struct cr_arena_block cr_arena_block;
 
-// All zeros is an empty arena. Allocation never returns NULL: when memory runs out it jumps to
+// All zeros is an empty arena. Allocation never returns nullptr: when memory runs out it jumps to
 // `exhausted`, which library entry points set, or aborts if there is none.
 typedef struct cr_arena {
     cr_arena_block *first, *current;
@@ -23,8 +23,8 @@ typedef struct {
 } cr_arena_mark;
 
 // Aligned to 64 bytes, and not cleared.
-__attribute__((malloc, returns_nonnull)) void *cr_arena_take(cr_arena *arena, size_t bytes);
-__attribute__((malloc, returns_nonnull)) void *cr_arena_zeros(cr_arena *arena, size_t bytes);
+[[gnu::malloc, gnu::returns_nonnull]] void *cr_arena_take(cr_arena *arena, size_t bytes);
+[[gnu::malloc, gnu::returns_nonnull]] void *cr_arena_zeros(cr_arena *arena, size_t bytes);
 
 #define CR_TAKE(arena, type, count) ((type *)cr_arena_take(arena, sizeof(type) * (size_t)(count)))
 #define CR_ZEROS(arena, type, count) ((type *)cr_arena_zeros(arena, sizeof(type) * (size_t)(count)))

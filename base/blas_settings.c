@@ -16,7 +16,7 @@ static const char *kernels_by_features(void) {
         return "Haswell";
     }
 #endif
-    return NULL;
+    return nullptr;
 }
 
 const char *__wrap_getenv(const char *name) {

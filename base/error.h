@@ -2,8 +2,6 @@
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
-#include <stdbool.h>
-
 typedef struct checkread_error cr_error;
 
 #ifndef CHECKREAD_ERROR_DEFINED
@@ -13,7 +11,7 @@ struct checkread_error {
 };
 #endif
 
-// Sets the message and returns false, for `return cr_fail(...)`. `error` may be NULL.
-__attribute__((format(printf, 2, 3))) bool cr_fail(cr_error *error, const char *format, ...);
+// Sets the message and returns false, for `return cr_fail(...)`. `error` may be nullptr.
+[[gnu::format(printf, 2, 3)]] bool cr_fail(cr_error *error, const char *format, ...);
 
 #endif

@@ -12,12 +12,12 @@ char *cr_file_read(const char *path, size_t max_bytes, size_t *size, cr_arena *a
     struct stat status;
     if (stat(path, &status) != 0) {
         cr_fail(error, "%s: %s", path, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     // A pipe does not tell its size; pages that are never touched cost nothing.
     size_t room = S_ISREG(status.st_mode) ? (size_t)status.st_size : max_bytes;
     *size = room;
-    char *bytes = NULL;
+    char *bytes = nullptr;
     if (room <= max_bytes) {
         bytes = cr_arena_take(arena, room + 2);
         FILE *file = fopen(path, "rbe");
@@ -28,12 +28,12 @@ char *cr_file_read(const char *path, size_t max_bytes, size_t *size, cr_arena *a
         }
         if (cause) {
             cr_fail(error, "%s: %s", path, strerror(cause));
-            return NULL;
+            return nullptr;
         }
     }
     if (!bytes || *size > max_bytes) {
         cr_fail(error, "%s: larger than the limit of %zu MB", path, max_bytes >> 20);
-        return NULL;
+        return nullptr;
     }
     bytes[*size] = 0;
     return bytes;
@@ -44,7 +44,7 @@ char *cr_file_read_text(const char *path, size_t max_bytes, cr_arena *arena, cr_
     char *text = cr_file_read(path, max_bytes, &size, arena, error);
     if (text && strlen(text) != size) {
         cr_fail(error, "%s: not UTF-8 text; save the file as that", path);
-        return NULL;
+        return nullptr;
     }
     return text && strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }

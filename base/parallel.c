@@ -16,7 +16,7 @@ static void *work(void *argument) {
     for (int index = jobs->next++; index < jobs->count; index = jobs->next++) {
         jobs->job(jobs->context, index, thread);
     }
-    return NULL;
+    return nullptr;
 }
 
 void cr_parallel(cr_job *job, void *context, int count, int threads) {
@@ -25,11 +25,11 @@ void cr_parallel(cr_job *job, void *context, int count, int threads) {
     int started = 0;
     // A thread that cannot be started leaves its share to the rest.
     while (started + 1 < threads && started + 1 < CR_MAX_THREADS &&
-           pthread_create(&others[started], NULL, work, &jobs) == 0) {
+           pthread_create(&others[started], nullptr, work, &jobs) == 0) {
         started++;
     }
     work(&jobs);
     while (started > 0) {
-        pthread_join(others[--started], NULL);
+        pthread_join(others[--started], nullptr);
     }
 }

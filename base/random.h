@@ -3,7 +3,6 @@
 #define BASE_RANDOM_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

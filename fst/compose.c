@@ -82,8 +82,8 @@ static int reach(search *s, int left, int right, bool left_moved, float score) {
 
 static inline void follow(search *s, int from, fst_origin origin, bool left_moved) {
     const pair *here = &s->pairs[from];
-    const fst_arc *left = origin.left == NONE ? NULL : &s->left->arcs[origin.left];
-    const fst_arc *right = origin.right == NONE ? NULL : &s->right->arcs[origin.right];
+    const fst_arc *left = origin.left == NONE ? nullptr : &s->left->arcs[origin.left];
+    const fst_arc *right = origin.right == NONE ? nullptr : &s->right->arcs[origin.right];
     float score = here->score + (left ? left->weight : 0) + (right ? right->weight : 0);
     if (score < s->least) {
         return;
@@ -134,7 +134,7 @@ static float least_score(const search *s, int node, float beam) {
         best = cr_maxf(best, s->best[ahead]);
     }
     enum { STEPS = 32 };
-    int counts[STEPS] = {0}, kept = 0, step = 0;
+    int counts[STEPS] = {}, kept = 0, step = 0;
     for (int i = s->waiting[node]; i != NONE; i = s->pairs[i].next_waiting) {
         float below = (best - s->pairs[i].score) / beam;
         if (below < 1) {
@@ -291,10 +291,10 @@ static fst_graph collect(search *s, cr_arena *arena) {
 
 fst_graph fst_compose(const fst_graph *left, const fst_graph *right, float beam, cr_arena *arena) {
     if (!left->node_count || !right->node_count) {
-        return (fst_graph){0};
+        return (fst_graph){};
     }
     search s = {.left = left, .right = right, .arena = cr_arena_scratch(arena)};
-    s.links = cr_arena_grow(s.arena, NULL, 0, &s.link_capacity, sizeof(link));
+    s.links = cr_arena_grow(s.arena, nullptr, 0, &s.link_capacity, sizeof(link));
     s.waiting = list_of_none(left->node_count, s.arena);
     s.next_with_output = CR_TAKE(s.arena, int, left->arc_count);
     memset(s.with_output, 0xff, sizeof s.with_output);

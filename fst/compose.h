@@ -15,7 +15,7 @@
 // narrows where too many pairs of nodes remain. Costs the right's arcs at each pair that is kept.
 fst_graph fst_compose(const fst_graph *left, const fst_graph *right, float beam, cr_arena *arena);
 
-// Adds the result's gradient to those of the operands; either may be NULL.
+// Adds the result's gradient to those of the operands; either may be nullptr.
 void fst_compose_backward(const fst_graph *result, const float *gradient, float *left_gradient,
                           float *right_gradient);
 

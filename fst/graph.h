@@ -6,7 +6,6 @@
 #include "base/arena.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum {

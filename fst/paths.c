@@ -3,7 +3,7 @@
 #include <string.h>
 
 // Paths this far below the total change no float.
-static const float NEGLIGIBLE = -18;
+constexpr float NEGLIGIBLE = -18;
 
 static float *scores_of_never(int count, cr_arena *arena) {
     float *scores = CR_TAKE(arena, float, count);
@@ -161,7 +161,7 @@ int fst_best_outputs(const fst_graph *lattice, int wanted, fst_sequence *outputs
         return 0;
     }
     float least = fst_viterbi(lattice, arena).score + NEGLIGIBLE;
-    shortlist *lists = CR_ZEROS(arena, shortlist, lattice->node_count), ended = {0};
+    shortlist *lists = CR_ZEROS(arena, shortlist, lattice->node_count), ended = {};
     offer(&lists[0], wanted, (prefix){.hash = 1}, arena);
     for (int node = 0; node < lattice->node_count; node++) {
         for (int k = 0; k < lists[node].count; k++) {

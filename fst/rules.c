@@ -9,7 +9,9 @@
 
 enum { MAX_RULES = 128, MAX_DEPTH = 64, MAX_LITERAL = 64 };
 
-static const float WRONG_LETTER = -5, MISSING_LETTER = -5.5F, EXTRA_LETTER = -5.25F;
+constexpr float WRONG_LETTER = -5;
+constexpr float MISSING_LETTER = -5.5F;
+constexpr float EXTRA_LETTER = -5.25F;
 
 typedef struct {
     const char *name, *body;
@@ -59,7 +61,7 @@ static int literal(parser *p, char closer, char *bytes) {
         bool escaped = p->at[0] == '\\' && p->at[1] == 'x' && isxdigit((unsigned char)p->at[2]) &&
                        isxdigit((unsigned char)p->at[3]);
         bytes[length++] =
-            escaped ? (char)strtol((char[]){p->at[2], p->at[3], 0}, NULL, 16) : *p->at;
+            escaped ? (char)strtol((char[]){p->at[2], p->at[3], 0}, nullptr, 16) : *p->at;
         p->at += escaped ? 4 : 1;
     }
     if (*p->at == closer) {

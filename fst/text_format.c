@@ -49,7 +49,7 @@ static int node_of(fst_builder *builder, const char *word) {
     return (int)state + 1;
 }
 
-// Returns what is wrong with the row, or NULL.
+// Returns what is wrong with the row, or nullptr.
 static const char *add_row(fst_builder *builder, const row *columns, bool acceptor) {
     bool is_arc = columns->count > 2;
     bool has_output = columns->count == 5 ||
@@ -82,7 +82,7 @@ static const char *add_row(fst_builder *builder, const row *columns, bool accept
     } else {
         builder->graph.finals[arc.from] = -cost;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool fst_parse_text(const char *source, fst_graph *grammar, cr_arena *arena, cr_error *error) {
@@ -96,7 +96,7 @@ bool fst_parse_text(const char *source, fst_graph *grammar, cr_arena *arena, cr_
     fst_add_node(&builder, FST_NEVER);
     for (int line = 1; *source; line++) {
         source = split_line(source, &columns);
-        const char *problem = columns.count ? add_row(&builder, &columns, acceptor) : NULL;
+        const char *problem = columns.count ? add_row(&builder, &columns, acceptor) : nullptr;
         if (problem) {
             return cr_fail(error, "line %d: %s", line, problem);
         }

@@ -3,8 +3,7 @@
 #include "nn/exponential.h"
 
 CR_VECTORIZED static void forward(const nn_layer *layer, const nn_tensor *input,
-                                  const nn_tensor *output, cr_arena *arena) {
-    (void)arena;
+                                  const nn_tensor *output, cr_arena *) {
     int size = nn_tensor_size(input), kind = layer->spec.kind;
     const float *restrict in = input->values;
     float *restrict out = output->values;
@@ -15,9 +14,7 @@ CR_VECTORIZED static void forward(const nn_layer *layer, const nn_tensor *input,
     }
 }
 
-CR_VECTORIZED static void backward(const nn_layer *layer, const nn_backward *pass,
-                                   cr_arena *arena) {
-    (void)arena;
+CR_VECTORIZED static void backward(const nn_layer *layer, const nn_backward *pass, cr_arena *) {
     int size = pass->input_gradient ? nn_tensor_size(pass->input) : 0, kind = layer->spec.kind;
     const float *restrict out = pass->output->values, *restrict gradient = pass->output_gradient;
     float *restrict back = pass->input_gradient;

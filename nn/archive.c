@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <zlib.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are used in place");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "arrays are used in place");
 
 typedef struct {
     char magic[8];
@@ -82,7 +82,7 @@ const void *nn_archive_find(const nn_archive *archive, const char *name, nn_elem
         at += array_bytes(array);
     }
     *count = 0;
-    return NULL;
+    return nullptr;
 }
 
 bool nn_archive_copy(const nn_archive *archive, const char *name, nn_element_type type,
@@ -107,7 +107,7 @@ bool nn_archive_get(const nn_archive *archive, nn_parameter *parameter) {
     int count;
     const float *wide = nn_archive_find(archive, parameter->name, NN_FLOAT32, &count);
     const nn_bfloat *narrow =
-        wide ? NULL : nn_archive_find(archive, parameter->name, NN_BFLOAT16, &count);
+        wide ? nullptr : nn_archive_find(archive, parameter->name, NN_BFLOAT16, &count);
     if ((!wide && !narrow) || count != nn_parameter_size(parameter) ||
         !fill(parameter->values, wide, narrow, count)) {
         return false;

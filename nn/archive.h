@@ -22,7 +22,7 @@ typedef struct {
 bool nn_archive_open(nn_archive *archive, const void *bytes, size_t size, cr_error *error);
 bool nn_archive_load(nn_archive *archive, const char *path, cr_arena *arena, cr_error *error);
 uint32_t nn_archive_checksum(const nn_archive *archive);
-// NULL if there is no array of that name and type.
+// nullptr if there is no array of that name and type.
 const void *nn_archive_find(const nn_archive *archive, const char *name, nn_element_type type,
                             int *count);
 // Copies an array of 32-bit numbers; false unless it has exactly `count`.

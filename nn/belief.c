@@ -59,13 +59,13 @@ CR_VECTORIZED static float *draw(nn_tensor odds, cr_random *random) {
 nn_states nn_belief_dream(const nn_belief *net, int cases, cr_random *random, cr_arena *arena) {
     nn_states states = {.cases = cases};
     for (int i = net->count - 1; i >= 0; i--) {
-        states.layers[i] = draw(log_odds(net, NN_GENERATIVE, i, &states, NULL, arena), random);
+        states.layers[i] = draw(log_odds(net, NN_GENERATIVE, i, &states, nullptr, arena), random);
     }
     return states;
 }
 
 static float *repeat_rows(const float *rows, int count, int size, int times, cr_arena *arena) {
-    float *repeated = CR_TAKE(arena, float, (size_t)count *times *size);
+    float *repeated = CR_TAKE(arena, float, (size_t)count * times * size);
     for (int i = 0; i < count * times; i++) {
         memcpy(repeated + (size_t)i * size, rows + (size_t)(i / times) * size,
                sizeof(float) * size);
@@ -77,7 +77,7 @@ nn_states nn_belief_guess(const nn_belief *net, const float *visible, int cases,
                           cr_random *random, cr_arena *arena) {
     nn_states states = {cases * each, {repeat_rows(visible, cases, net->sizes[0], each, arena)}};
     for (int i = 1; i < net->count; i++) {
-        states.layers[i] = draw(log_odds(net, NN_RECOGNITION, i, &states, NULL, arena), random);
+        states.layers[i] = draw(log_odds(net, NN_RECOGNITION, i, &states, nullptr, arena), random);
     }
     return states;
 }
@@ -104,7 +104,7 @@ float *nn_belief_score(const nn_belief *net, nn_belief_side side, const nn_state
     float *scores = CR_ZEROS(arena, float, states->cases);
     cr_arena_mark mark = cr_arena_here(arena);
     for (int layer = side == NN_RECOGNITION; layer < net->count; layer++) {
-        const float *odds = log_odds(net, side, layer, states, NULL, arena).values;
+        const float *odds = log_odds(net, side, layer, states, nullptr, arena).values;
         for (int i = 0, size = net->sizes[layer]; i < states->cases; i++) {
             scores[i] += row_score(odds + i * size, states->layers[layer] + i * size, size);
         }

@@ -58,14 +58,14 @@ typedef struct nn_brick nn_brick;
 typedef struct {
     nn_layer_spec spec;
     const nn_brick *brick;
-    nn_parameter *weight, *bias; // NULL in a brick that learns nothing
+    nn_parameter *weight, *bias; // nullptr in a brick that learns nothing
 } nn_layer;
 
 typedef struct {
     const nn_tensor *input, *output;
     float *output_gradient; // the brick may overwrite it
-    float *input_gradient;  // to be filled; NULL if not wanted
-    float *gradients;       // of the weights, to be added to; NULL if they are frozen
+    float *input_gradient;  // to be filled; nullptr if not wanted
+    float *gradients;       // of the weights, to be added to; nullptr if they are frozen
 } nn_backward;
 
 // What a brick takes from the arena is given back after the call.

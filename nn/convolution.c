@@ -66,7 +66,8 @@ static void forward(const nn_layer *layer, const nn_tensor *input, const nn_tens
         move_windows(&layer->spec, input, output->height, first, count, rows, GATHER);
         cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, count, outputs, depth, 1, rows,
                     depth, layer->weight->values, outputs, 0, sums, outputs);
-        finish_sums(layer, layer->spec.fused & NN_RESIDUAL ? input->values + first * outputs : NULL,
+        finish_sums(layer,
+                    layer->spec.fused & NN_RESIDUAL ? input->values + first * outputs : nullptr,
                     sums, count);
     }
 }

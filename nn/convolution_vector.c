@@ -25,14 +25,14 @@ static padded pad(const nn_layer *layer, const nn_tensor *tensor, const float *v
                   cr_arena *arena) {
     nn_arithmetic arithmetic = layer->weight->packed.arithmetic;
     int filled = tensor->height * tensor->channels, margin = room.top * tensor->channels;
-    padded copy = {NULL, WORD / (int)arithmetic, filled + 2 * margin, tensor->channels, 0, 1};
+    padded copy = {nullptr, WORD / (int)arithmetic, filled + 2 * margin, tensor->channels, 0, 1};
     if (arithmetic == NN_BYTES) {
         copy.zero = room.has_sign ? SIGNED_ZERO : 0;
         int limit = room.has_sign ? nn_signed_byte_limit() : UINT8_MAX;
         copy.scale = nn_peak(values, nn_tensor_size(tensor)) / (float)limit;
     }
     int width = cr_max(room.width, tensor->width + 2 * room.left);
-    copy.numbers = CR_TAKE(arena, uint8_t, width * copy.column * copy.size);
+    copy.numbers = CR_TAKE(arena, uint8_t, width *copy.column *copy.size);
     uint8_t *end = copy.numbers;
     for (int x = 0; x < tensor->width; x++) {
         uint8_t *start = copy.numbers + ((room.left + x) * copy.column + margin) * copy.size;
@@ -108,7 +108,7 @@ void nn_convolution_vector_forward(const nn_layer *layer, const nn_tensor *input
         .c_rows = grid(0, 1, 0, positions, output->channels, arena),
         .scale = image.scale * weight->scale,
         .bias = layer->bias->values,
-        .addend = spec->fused & NN_RESIDUAL ? input->values : NULL,
+        .addend = spec->fused & NN_RESIDUAL ? input->values : nullptr,
         .rectify = spec->fused & NN_RECTIFY,
     });
 }
@@ -219,7 +219,7 @@ CR_VECTORIZED static void input_gradient(const nn_layer *layer, const nn_backwar
                        spec->y.stride * input->channels, arena),
         .scale = scale,
         .bias = unshift,
-        .addend = spec->fused & NN_RESIDUAL ? pass->output_gradient : NULL,
+        .addend = spec->fused & NN_RESIDUAL ? pass->output_gradient : nullptr,
     });
 }
 

@@ -6,8 +6,7 @@
 #include <string.h>
 
 CR_VECTORIZED static void forward(const nn_layer *layer, const nn_tensor *input,
-                                  const nn_tensor *output, cr_arena *arena) {
-    (void)arena;
+                                  const nn_tensor *output, cr_arena *) {
     int depth = layer->weight->rows, outputs = layer->spec.outputs, lanes = input->channels / depth;
     for (int place = 0; place < input->width * input->height; place++) {
         const float *in = input->values + place * input->channels;

@@ -13,18 +13,18 @@ static const uint8_t *read_array(gzFile file, int rank, int *sides, cr_arena *ar
     uint32_t header[4];
     if (gzfread(header, sizeof *header, 1 + rank, file) != 1U + rank ||
         ntohl(header[0]) != (uint32_t)(UNSIGNED_BYTES + rank)) {
-        return NULL;
+        return nullptr;
     }
     uint64_t size = 1;
     for (int i = 0; i < rank; i++) {
         size *= ntohl(header[1 + i]);
         if (!size || size > MAX_BYTES) {
-            return NULL;
+            return nullptr;
         }
         sides[i] = (int)ntohl(header[1 + i]);
     }
     uint8_t *bytes = CR_TAKE(arena, uint8_t, size);
-    return gzfread(bytes, 1, size, file) == size ? bytes : NULL;
+    return gzfread(bytes, 1, size, file) == size ? bytes : nullptr;
 }
 
 static const uint8_t *load_array(const char *folder, const char *name, int rank, int *sides,
@@ -35,7 +35,7 @@ static const uint8_t *load_array(const char *folder, const char *name, int rank,
     gzFile file = gzopen(path, "rbe");
     if (!file) {
         cr_fail(error, "%s: %s", path, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     const uint8_t *bytes = read_array(file, rank, sides, arena);
     gzclose(file);
@@ -47,9 +47,9 @@ static const uint8_t *load_array(const char *folder, const char *name, int rank,
 
 bool nn_idx_load(const char *folder, const char *name, bool labelled, nn_idx_set *set,
                  cr_arena *arena, cr_error *error) {
-    int sides[3] = {0}, labels = 0;
+    int sides[3] = {}, labels = 0;
     const uint8_t *pixels = load_array(folder, name, 3, sides, arena, error);
-    *set = (nn_idx_set){sides[0], sides[1], sides[2], pixels, NULL};
+    *set = (nn_idx_set){sides[0], sides[1], sides[2], pixels, nullptr};
     if (!pixels || !labelled) {
         return pixels;
     }

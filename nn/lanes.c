@@ -34,7 +34,7 @@ INLINE void mix_tile(const mixing *m, int place, int row, const int places, cons
     UNROLLED for (int r = 0; r < rows; r++) {
         weights[r] = m->weights + cr_min(row + r, m->to.row_count - 1) * m->row_step;
         UNROLLED for (int p = 0; p < places; p++) {
-            sums[p][r] = (lanes){0};
+            sums[p][r] = (lanes){};
             from[p] = m->from.values + m->from.places[place + p];
         }
     }
@@ -89,7 +89,7 @@ CR_VECTORIZED static void correlate(matrix a, matrix b, float *products) {
                 left[u] = a.values + a.rows[cr_min(i + u, a.row_count - 1)];
                 UNROLLED for (int v = 0; v < ACROSS; v++) {
                     right[v] = b.values + b.rows[cr_min(j + v, b.row_count - 1)];
-                    sums[u][v] = (lanes){0};
+                    sums[u][v] = (lanes){};
                 }
             }
             for (int place = 0; place < a.place_count; place++) {
@@ -160,7 +160,7 @@ CR_VECTORIZED static void forward(const nn_layer *layer, const nn_tensor *input,
     for (int i = 0; i < size / NN_LANES; i += spec->outputs) {
         for (int n = 0; n < spec->outputs; n++) {
             sums[i + n] =
-                (spec->fused & NN_RESIDUAL ? ((lanes *)input->values)[i + n] : (lanes){0}) +
+                (spec->fused & NN_RESIDUAL ? ((lanes *)input->values)[i + n] : (lanes){}) +
                 layer->bias->values[n];
         }
     }
@@ -189,7 +189,7 @@ CR_VECTORIZED static void backward(const nn_layer *layer, const nn_backward *pas
         correlate(windows_of(&image, image.values, spec->x, spec->y, arena), gradient,
                   pass->gradients + layer->weight->offset);
         for (int n = 0; n < spec->outputs; n++) {
-            lanes sum = {0};
+            lanes sum = {};
             for (int i = n; i < size / NN_LANES; i += spec->outputs) {
                 sum += gradient.values[i];
             }

@@ -93,7 +93,7 @@ static nn_tensor output_shape(const nn_layer *layer, const nn_tensor *input) {
                    layer->spec.outputs;
     }
     return (nn_tensor){nn_axis_outputs(layer->spec.x, input->width),
-                       nn_axis_outputs(layer->spec.y, input->height), channels, NULL};
+                       nn_axis_outputs(layer->spec.y, input->height), channels, nullptr};
 }
 
 static int largest_size(const nn_tensor *tensors, int count) {
@@ -135,7 +135,7 @@ nn_tensor nn_net_forward(const nn_net *net, nn_tensor input, nn_trace *trace, cr
 float *nn_net_backward(const nn_net *net, const nn_trace *trace, float *output_gradient,
                        float *gradients, bool input_wanted, cr_arena *arena) {
     const nn_tensor *tensors = trace->tensors;
-    float *result = input_wanted ? CR_TAKE(arena, float, nn_tensor_size(&tensors[0])) : NULL;
+    float *result = input_wanted ? CR_TAKE(arena, float, nn_tensor_size(&tensors[0])) : nullptr;
     cr_arena_mark kept = cr_arena_here(arena);
     int size = largest_size(tensors + 1, net->count - 1);
     float *buffers[2] = {CR_TAKE(arena, float, size), CR_TAKE(arena, float, size)};

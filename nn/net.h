@@ -26,7 +26,7 @@ void nn_net_randomize(nn_net *net, cr_random *random);
 
 // With no trace, only the output stays in the arena.
 nn_tensor nn_net_forward(const nn_net *net, nn_tensor input, nn_trace *trace, cr_arena *arena);
-// Adds to `gradients` unless it is NULL, and overwrites `output_gradient`. Returns the input's
+// Adds to `gradients` unless it is nullptr, and overwrites `output_gradient`. Returns the input's
 // gradient if that is wanted.
 float *nn_net_backward(const nn_net *net, const nn_trace *trace, float *output_gradient,
                        float *gradients, bool input_wanted, cr_arena *arena);

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-static const float ADAM_SQUARE_MOMENTUM = 0.99F, TINY = 1e-12F;
-static const float ADAM_TYPICAL_STEP = 0.2F; // root mean square, in rates
+constexpr float ADAM_SQUARE_MOMENTUM = 0.99F;
+constexpr float TINY = 1e-12F;
+constexpr float ADAM_TYPICAL_STEP = 0.2F; // root mean square, in rates
 
 static void transpose(const float *matrix, int rows, int columns, float *turned) {
     enum { BAND = 16 };
@@ -26,7 +27,7 @@ static void multiply(float *a, float *b, float *c, int rows, int depth, int colu
     nn_parameter weight = {.rows = depth, .columns = columns, .values = b};
     nn_parameter bias = {.values = CR_ZEROS(arena, float, columns)};
     weight.packed.arithmetic = NN_BFLOATS;
-    weight.packed.words = bfloat ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : NULL;
+    weight.packed.words = bfloat ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : nullptr;
     nn_parameter_repack(&weight);
     nn_convolution.forward(&(nn_layer){NN_LINEAR(columns, 0), &nn_convolution, &weight, &bias},
                            &(nn_tensor){1, rows, depth, a}, &(nn_tensor){1, rows, columns, c},
@@ -38,7 +39,9 @@ static void multiply(float *a, float *b, float *c, int rows, int depth, int colu
 // The matrix `spare` has the same size; the result is in one of the two.
 static float *orthogonalize(float *x, float *spare, int rows, int columns, bool bfloat,
                             cr_arena *arena) {
-    static const float A = 3.4445F, B = -4.775F, C = 2.0315F;
+    constexpr float A = 3.4445F;
+    constexpr float B = -4.775F;
+    constexpr float C = 2.0315F;
     float *gram = CR_TAKE(arena, float, columns *columns);
     float *factor = CR_TAKE(arena, float, columns *columns);
     for (int iteration = 0; iteration < 5; iteration++) {

@@ -9,7 +9,7 @@ typedef struct {
     nn_arithmetic arithmetic; // n divides both sides of the matrix
     float scale;              // of a byte; 1 for bfloats
     uint32_t *words;
-    uint32_t *transposed; // the same for the transpose, or NULL
+    uint32_t *transposed; // the same for the transpose, or nullptr
     float *row_sums;      // of the bytes, with `transposed`
 } nn_packed;
 

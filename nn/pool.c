@@ -13,8 +13,7 @@ static int tap_offset(const nn_layer_spec *spec, const nn_tensor *input, int out
 }
 
 CR_VECTORIZED static void forward(const nn_layer *layer, const nn_tensor *input,
-                                  const nn_tensor *output, cr_arena *arena) {
-    (void)arena;
+                                  const nn_tensor *output, cr_arena *) {
     const nn_layer_spec *spec = &layer->spec;
     int taps = spec->x.size * spec->y.size, channels = input->channels;
     bool mean = spec->kind == NN_MEAN_POOL;
@@ -34,9 +33,7 @@ CR_VECTORIZED static void forward(const nn_layer *layer, const nn_tensor *input,
     }
 }
 
-CR_VECTORIZED static void backward(const nn_layer *layer, const nn_backward *pass,
-                                   cr_arena *arena) {
-    (void)arena;
+CR_VECTORIZED static void backward(const nn_layer *layer, const nn_backward *pass, cr_arena *) {
     if (!pass->input_gradient) {
         return;
     }

@@ -3,10 +3,8 @@
 
 #ifdef __x86_64__
 #define HAS(feature) __builtin_cpu_supports(feature)
-#define ON_X86(call) call
 #else
 #define HAS(feature) false
-#define ON_X86(call) __builtin_trap()
 #endif
 
 static bool has_vnni(void) {
@@ -24,18 +22,22 @@ int nn_signed_byte_limit(void) {
     return has_vnni() ? INT8_MAX : INT8_MAX / 2;
 }
 
+// Elsewhere no weight is packed, so nothing calls these.
+#ifdef __x86_64__
+#define ON_X86(call) call
+#else
+#define ON_X86(call) (false ? call : __builtin_trap())
+#endif
+
 void nn_round_to_bfloats(const float *values, int count, void *numbers) {
-    (void)values, (void)count, (void)numbers;
     ON_X86(nn_round_to_bfloats_avx512(values, count, numbers));
 }
 
 void nn_round_to_bytes(const float *values, int count, float gain, int zero, void *numbers) {
-    (void)values, (void)count, (void)gain, (void)zero, (void)numbers;
     ON_X86((has_vnni() ? nn_round_to_bytes_avx512 : nn_round_to_bytes_avx2)(values, count, gain,
                                                                             zero, numbers));
 }
 
 void nn_multiply(const nn_product *product) {
-    (void)product;
     ON_X86((has_vnni() ? nn_multiply_avx512 : nn_multiply_avx2)(product));
 }

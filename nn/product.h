@@ -3,7 +3,6 @@
 #ifndef NN_PRODUCT_H
 #define NN_PRODUCT_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 // Each is also how many of its numbers fill a 32-bit word.

@@ -37,7 +37,7 @@ KERNEL void nn_round_to_bytes_avx2(const float *values, int count, float gain, i
         round_run(values + done, gain, zero, (uint8_t *)numbers + done);
     }
     if (done < count) {
-        float rest[RUN] = {0};
+        float rest[RUN] = {};
         uint8_t bytes[RUN];
         memcpy(rest, values + done, sizeof(float) * (count - done));
         round_run(rest, gain, zero, bytes);
@@ -54,7 +54,7 @@ KERNEL_PART __m256i add_dot(__m256i sum, __m256i left, __m256i right) {
     return sum;
 }
 
-// `lanes` masks the vector, or is NULL for a whole one.
+// `lanes` masks the vector, or is nullptr for a whole one.
 KERNEL_PART __m256 load(const void *words, const __m256i *lanes) {
     return lanes ? _mm256_maskload_ps(words, *lanes) : _mm256_loadu_ps(words);
 }
@@ -77,7 +77,7 @@ KERNEL_PART void finish_sum(const nn_product *p, __m256i sum, int row, int colum
 
 KERNEL_PART void multiply_tile(const nn_product *p, int row, int column, const int vectors,
                                const __m256i *lanes) {
-    __m256i sums[TILE_ROWS][TILE_VECTORS] = {0};
+    __m256i sums[TILE_ROWS][TILE_VECTORS] = {};
     const uint8_t *a[TILE_ROWS];
 #pragma GCC unroll 5
     for (int i = 0; i < TILE_ROWS; i++) {
@@ -114,7 +114,7 @@ KERNEL void nn_multiply_avx2(const nn_product *product) {
     int column = 0;
     for (; column + TILE_VECTORS * LANES <= p.columns; column += TILE_VECTORS * LANES) {
         for (int row = 0; row < p.rows; row += TILE_ROWS) {
-            multiply_tile(&p, row, column, TILE_VECTORS, NULL);
+            multiply_tile(&p, row, column, TILE_VECTORS, nullptr);
         }
     }
     for (; column < p.columns; column += LANES) {

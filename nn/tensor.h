@@ -21,11 +21,11 @@ static inline float *nn_tensor_at(const nn_tensor *tensor, int x, int y) {
 
 // The values are not cleared.
 static inline nn_tensor nn_tensor_new(cr_arena *arena, int width, int height, int channels) {
-    return (nn_tensor){width, height, channels, CR_TAKE(arena, float, width *height *channels)};
+    return (nn_tensor){width, height, channels, CR_TAKE(arena, float, width * height * channels)};
 }
 
 static inline nn_tensor nn_tensor_zeros(cr_arena *arena, int width, int height, int channels) {
-    return (nn_tensor){width, height, channels, CR_ZEROS(arena, float, width *height *channels)};
+    return (nn_tensor){width, height, channels, CR_ZEROS(arena, float, width * height * channels)};
 }
 
 #endif

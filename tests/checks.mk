@@ -37,19 +37,23 @@ lint:
 lint-all: lint-format lint-scripts $(addprefix tidy/,$(filter-out %.h,$(CODE)))
 
 lint-format:
-	@clang-format --dry-run --Werror $(CODE)
+	@clang-format-22 --dry-run --Werror $(CODE)
 
-lint-scripts:
+node_modules: package-lock.json
+	@npm ci --silent --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+lint-scripts: node_modules
 	@shellcheck --external-sources $(SCRIPTS)
-	@NODE_PATH=/usr/share/nodejs eslint --format unix --ext .js,.mjs pipeline tests
+	@node_modules/.bin/eslint pipeline tests
 	@$(if $(PYTHON),flake8 --max-line-length 100 $(PYTHON) && mypy --strict --cache-dir $(BUILD)/mypy $(PYTHON))
 
 # For one file: make tidy/base/arena.c
 tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(C_OPTIONS) -I pipeline $(TIDY_OPTIONS)
+	@clang-tidy-22 --quiet $*.c -- $(C_OPTIONS) -I pipeline $(TIDY_OPTIONS)
 
 tidy/%.cc:
-	@clang-tidy --quiet $*.cc -- $(CXX_OPTIONS) $(TIDY_OPTIONS)
+	@clang-tidy-22 --quiet $*.cc -- $(CXX_OPTIONS) $(TIDY_OPTIONS)
 
 screenshot: all
 	BUILD=$(abspath $(BUILD)) node tests/cli/screenshot.mjs docs/review.png

@@ -55,20 +55,20 @@ static void build(learner *l, const nn_idx_set *set) {
     l->step = (nn_step){NN_ADAM, 0.002F, 0.9F, 0.05F, 0};
     l->batch = 2 * NN_LANES;
     if (strcmp(l->net, "lenet") == 0) {
-        l->shape = (nn_tensor){32, 32, 1, NULL};
+        l->shape = (nn_tensor){32, 32, 1, nullptr};
         l->step = (nn_step){NN_SGD, 0.1F, 0, 2e-4F, 0};
         l->batch = NN_LANES;
         l->gives_distances = true;
         built = BUILD(l, SQUARE(6, 5, 0), tanh, mean, SQUARE(16, 5, 0), tanh, mean,
                       SQUARE(120, 5, 0), tanh, NN_LINEAR(84, 0), tanh, NN_PROTOTYPES(l->classes));
     } else if (strcmp(l->net, "modern") == 0) {
-        l->shape = (nn_tensor){28, 28, 1, NULL};
+        l->shape = (nn_tensor){28, 28, 1, nullptr};
         built = BUILD(l, SQUARE(24, 5, NN_RECTIFY), max, SAME(48, NN_RECTIFY),
                       SAME(48, NN_RECTIFY | NN_RESIDUAL), max, SAME(72, NN_RECTIFY),
                       SAME(72, NN_RECTIFY | NN_RESIDUAL), max, SQUARE(120, 3, NN_RECTIFY),
                       NN_LINEAR(l->classes, 0));
     } else if (strcmp(l->net, "time-delay") == 0) {
-        l->shape = (nn_tensor){set->width, 1, set->height, NULL};
+        l->shape = (nn_tensor){set->width, 1, set->height, nullptr};
         l->is_sound = true;
         const nn_layer_spec halve = {NN_MAX_POOL, 0, 0, {2, 2, 1, 0}, NN_POINT};
         const nn_layer_spec all_time = {NN_MEAN_POOL, 0, 0, WINDOW(set->width / 4), NN_POINT};
@@ -154,7 +154,7 @@ static int run(learner *l, const nn_idx_set *set, const int *indices, int count,
     float sign = l->gives_distances ? -0.5F : 1; // the nearest prototype wins
     int mistakes = 0;
     for (int lane = 0; lane < count; lane++) {
-        float scores[MAX_CLASSES] = {0}, own[MAX_CLASSES] = {0};
+        float scores[MAX_CLASSES] = {}, own[MAX_CLASSES] = {};
         int best = 0, right = set->labels[indices[lane]];
         for (int i = 0; i < l->classes; i++) {
             scores[i] = sign * output.values[i * NN_LANES + lane];
@@ -222,7 +222,7 @@ static void train(learner *l, const nn_idx_set *set) {
             done = cr_maxf((epoch + (float)first / count) / l->epochs,
                            (float)clock() / CLOCKS_PER_SEC / 60 / l->minutes);
         }
-        int missed = count_mistakes(l, set, order + count, held, NULL);
+        int missed = count_mistakes(l, set, order + count, held, nullptr);
         fprintf(stderr, "epoch %d: %d mistakes in training, %d of %d held back\n", epoch + 1,
                 mistakes, missed, held);
         stale++;
@@ -236,17 +236,17 @@ static void train(learner *l, const nn_idx_set *set) {
 }
 
 static void parse(learner *l, int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"net", required_argument, NULL, 'n'},
-                                            {"loss", required_argument, NULL, 'l'},
-                                            {"epochs", required_argument, NULL, 'e'},
-                                            {"minutes", required_argument, NULL, 'm'},
-                                            {"distort", required_argument, NULL, 'd'},
-                                            {"validate", required_argument, NULL, 'v'},
-                                            {"rate", required_argument, NULL, 'r'},
-                                            {"seed", required_argument, NULL, 's'},
+    static const struct option OPTIONS[] = {{"net", required_argument, nullptr, 'n'},
+                                            {"loss", required_argument, nullptr, 'l'},
+                                            {"epochs", required_argument, nullptr, 'e'},
+                                            {"minutes", required_argument, nullptr, 'm'},
+                                            {"distort", required_argument, nullptr, 'd'},
+                                            {"validate", required_argument, nullptr, 'v'},
+                                            {"rate", required_argument, nullptr, 'r'},
+                                            {"seed", required_argument, nullptr, 's'},
                                             {0}};
-    for (int option; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
-        float number = option == '?' ? 0 : strtof(optarg, NULL);
+    for (int option; (option = getopt_long(argc, argv, "", OPTIONS, nullptr)) != -1;) {
+        float number = option == '?' ? 0 : strtof(optarg, nullptr);
         switch (option) {
         case 'n':
             l->net = optarg;
@@ -298,7 +298,8 @@ int main(int argc, char **argv) {
     }
     build(&l, &training);
     train(&l, &training);
-    int mistakes = count_mistakes(&l, &test, all_indices(test.count, &l.arena), test.count, NULL);
+    int mistakes =
+        count_mistakes(&l, &test, all_indices(test.count, &l.arena), test.count, nullptr);
     printf("%.2f%% error: %d of %d\n", 100.0 * mistakes / test.count, mistakes, test.count);
     return 0;
 }

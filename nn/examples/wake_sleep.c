@@ -22,7 +22,7 @@ static const char USAGE[] =
     "  --dreams FILE.png";
 
 enum { BATCH = 100, DREAMS_ACROSS = 16, DREAMS_DOWN = 6 };
-static const float RATE = 0.003F;
+constexpr float RATE = 0.003F;
 
 typedef struct {
     int epochs, samples, test_samples;
@@ -72,7 +72,7 @@ static void draw_dreams(learner *l, int width, int height) {
                        .width = DREAMS_ACROSS * width,
                        .height = DREAMS_DOWN * height};
     nn_states dreams = nn_belief_dream(&l->net, DREAMS_ACROSS * DREAMS_DOWN, &l->random, &l->arena);
-    uint8_t *pixels = CR_TAKE(&l->arena, uint8_t, sheet.width * sheet.height), *next = pixels;
+    uint8_t *pixels = CR_TAKE(&l->arena, uint8_t, sheet.width *sheet.height), *next = pixels;
     for (int y = 0; y < (int)sheet.height; y++) {
         for (int x = 0; x < (int)sheet.width; x++) {
             int dream = y / height * DREAMS_ACROSS + x / width;
@@ -80,7 +80,7 @@ static void draw_dreams(learner *l, int width, int height) {
                 dreams.layers[0][(dream * height + y % height) * width + x % width] > 0 ? 0 : 255;
         }
     }
-    if (!png_image_write_to_file(&sheet, l->dreams, 0, pixels, 0, NULL)) {
+    if (!png_image_write_to_file(&sheet, l->dreams, 0, pixels, 0, nullptr)) {
         errx(1, "%s: %s", l->dreams, sheet.message);
     }
 }
@@ -95,12 +95,12 @@ static int count_in(const char *text) {
 }
 
 static void parse(learner *l, int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"epochs", required_argument, NULL, 'e'},
-                                            {"samples", required_argument, NULL, 's'},
-                                            {"test-samples", required_argument, NULL, 't'},
-                                            {"dreams", required_argument, NULL, 'd'},
+    static const struct option OPTIONS[] = {{"epochs", required_argument, nullptr, 'e'},
+                                            {"samples", required_argument, nullptr, 's'},
+                                            {"test-samples", required_argument, nullptr, 't'},
+                                            {"dreams", required_argument, nullptr, 'd'},
                                             {0}};
-    for (int option; (option = getopt_long(argc, argv, "", OPTIONS, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, "", OPTIONS, nullptr)) != -1;) {
         if (option == '?') {
             errx(2, "%s", USAGE);
         } else if (option == 'd') {

@@ -6,16 +6,16 @@ checkread_reader *checkread_open(const checkread_options *options, checkread_err
     checkread_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     checkread_error ignored;
     reader->stages =
-        cr_reader_open(options ? options : &(checkread_options){0}, error ? error : &ignored);
+        cr_reader_open(options ? options : &(checkread_options){}, error ? error : &ignored);
     if (!reader->stages) {
         free(reader);
-        return NULL;
+        return nullptr;
     }
-    pthread_mutex_init(&reader->lock, NULL);
+    pthread_mutex_init(&reader->lock, nullptr);
     return reader;
 }
 
@@ -46,7 +46,7 @@ cr_workspace *cr_workspace_borrow(checkread_reader *reader) {
 
 void cr_workspace_return(checkread_reader *reader, cr_workspace *workspace) {
     cr_arena_reset(&workspace->arena);
-    workspace->arena.exhausted = NULL;
+    workspace->arena.exhausted = nullptr;
     pthread_mutex_lock(&reader->lock);
     workspace->next = reader->idle;
     reader->idle = workspace;

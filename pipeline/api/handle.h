@@ -17,7 +17,7 @@ struct checkread_reader {
     cr_workspace *idle; // as many as threads ever read at once
 };
 
-// NULL if memory runs out.
+// nullptr if memory runs out.
 cr_workspace *cr_workspace_borrow(checkread_reader *reader);
 void cr_workspace_return(checkread_reader *reader, cr_workspace *workspace);
 

@@ -4,7 +4,7 @@
 
 static const char *const DECISIONS[] = {"review", "accept", "skip", "error"};
 static const char *const LOCALES[] = {"auto", "us", "ca", "in"};
-static const char *const FIELDS[CHECKREAD_FIELD_KINDS] = {NULL,    "courtesy", "legal",  "date",
+static const char *const FIELDS[CHECKREAD_FIELD_KINDS] = {nullptr, "courtesy", "legal",  "date",
                                                           "payee", "micr",     "digits", "text"};
 
 typedef struct {
@@ -23,7 +23,7 @@ static const named_bit REASONS[] = {
     {CHECKREAD_REASON_AMOUNTS_DIFFER, "amounts_differ"},
     {CHECKREAD_REASON_LOW_CONFIDENCE, "low_confidence"},
     {CHECKREAD_REASON_RECORD_DIFFERS, "record_differs"},
-    {0, NULL},
+    {0, nullptr},
 };
 
 static const named_bit FLAGS[] = {
@@ -35,11 +35,11 @@ static const named_bit FLAGS[] = {
     {CHECKREAD_FLAG_RECORD_AMOUNT_DIFFERS, "record_amount_differs"},
     {CHECKREAD_FLAG_RECORD_MICR_DIFFERS, "record_micr_differs"},
     {CHECKREAD_FLAG_DUPLICATE, "duplicate"},
-    {0, NULL},
+    {0, nullptr},
 };
 
 static const char *name_at(const char *const *names, int count, int index) {
-    return index >= 0 && index < count ? names[index] : NULL;
+    return index >= 0 && index < count ? names[index] : nullptr;
 }
 
 static const char *name_of(const named_bit *names, unsigned bit) {

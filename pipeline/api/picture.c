@@ -10,7 +10,7 @@
 enum { MAX_SIDE_PIXELS = 960, JPEG_QUALITY = 45 };
 
 // Nearer to 45 degrees, a box's sides no longer tell the sides of the slanted line within it.
-static const float MIN_COSINE_OF_TWICE_THE_SLANT = 0.5F;
+constexpr float MIN_COSINE_OF_TWICE_THE_SLANT = 0.5F;
 
 // The point that `map` takes to `point`.
 static cr_point preimage(const float map[9], cr_point point) {
@@ -35,7 +35,7 @@ static checkread_box straighten(checkread_box box, const float map[9]) {
         height = (box.height * cosine - box.width * sine) / twice / scale;
     }
     if (!(width > 0 && height > 0 && width + height < 4 * MAX_SIDE_PIXELS)) {
-        return (checkread_box){0};
+        return (checkread_box){};
     }
     return (checkread_box){(int)lroundf(middle.x - width / 2), (int)lroundf(middle.y - height / 2),
                            (int)lroundf(width), (int)lroundf(height)};
@@ -69,7 +69,7 @@ checkread_picture cr_picture_make(const cr_image *image, const checkread_item *i
     cr_image upright = cr_image_warp(image, corners, picture.width, picture.height, arena);
     cr_encoding encoding = {.format = CR_ENCODE_JPEG, .quality = JPEG_QUALITY};
     cr_encoded encoded;
-    if (cr_image_encode(&upright, encoding, arena, &encoded, NULL)) {
+    if (cr_image_encode(&upright, encoding, arena, &encoded, nullptr)) {
         picture.jpeg = malloc(encoded.size);
     }
     if (picture.jpeg) {

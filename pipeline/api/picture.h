@@ -5,7 +5,7 @@
 #include "pipeline/checkread.h"
 #include "pipeline/image/image.h"
 
-// `item` is in the pixels of `image`. The caller frees `jpeg`, which is NULL after a failure.
+// `item` is in the pixels of `image`. The caller frees `jpeg`, which is nullptr after a failure.
 checkread_picture cr_picture_make(const cr_image *image, const checkread_item *item,
                                   cr_arena *arena);
 

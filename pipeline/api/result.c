@@ -21,19 +21,19 @@ static bool append(checkread_result *result, size_t *capacity, const checkread_i
     return true;
 }
 
-// Closes `source`, which is NULL if it could not be opened.
+// Closes `source`, which is nullptr if it could not be opened.
 static bool read_all(checkread_reader *reader, checkread_source *source, checkread_result *result,
                      checkread_error *error) {
-    *result = (checkread_result){0};
+    *result = (checkread_result){};
     if (!source) {
         return false;
     }
     checkread_entry *entry = checkread_entry_new();
-    checkread_sequence sequence = {0};
+    checkread_sequence sequence = {};
     size_t capacity = 0;
-    bool fits = entry != NULL;
+    bool fits = entry != nullptr;
     while (fits && checkread_source_next(source, entry)) {
-        checkread_item *items = NULL;
+        checkread_item *items = nullptr;
         checkread_entry_read(entry, reader, false);
         int count = checkread_entry_finish(entry, &sequence, &items);
         fits = append(result, &capacity, items, count);
@@ -59,6 +59,6 @@ bool checkread_read_memory(checkread_reader *reader, const void *bytes, size_t s
 void checkread_result_free(checkread_result *result) {
     if (result) {
         free(result->items);
-        *result = (checkread_result){0};
+        *result = (checkread_result){};
     }
 }

@@ -19,17 +19,16 @@ struct checkread_entry {
 // A checkread_source is a cr_source under its public name.
 
 checkread_source *checkread_source_open(const char *path, checkread_error *error) {
-    return (checkread_source *)cr_source_open(path, error ? error : &(cr_error){0});
+    return (checkread_source *)cr_source_open(path, error ? error : &(cr_error){});
 }
 
 checkread_source *checkread_source_open_descriptor(int descriptor, checkread_error *error) {
-    return (checkread_source *)cr_source_open_descriptor(descriptor,
-                                                         error ? error : &(cr_error){0});
+    return (checkread_source *)cr_source_open_descriptor(descriptor, error ? error : &(cr_error){});
 }
 
 checkread_source *checkread_source_open_memory(const void *bytes, size_t size,
                                                checkread_error *error) {
-    return (checkread_source *)cr_source_open_memory(bytes, size, error ? error : &(cr_error){0});
+    return (checkread_source *)cr_source_open_memory(bytes, size, error ? error : &(cr_error){});
 }
 
 void checkread_source_close(checkread_source *source) {
@@ -43,7 +42,7 @@ checkread_entry *checkread_entry_new(void) {
 static void drop_pictures(checkread_entry *entry) {
     for (int i = 0; i < CR_MAX_REGIONS; i++) {
         free(entry->pictures[i].jpeg);
-        entry->pictures[i].jpeg = NULL;
+        entry->pictures[i].jpeg = nullptr;
     }
 }
 
@@ -131,7 +130,7 @@ static bool read_within_memory(checkread_entry *entry, const cr_reader *stages, 
     }
     arena->exhausted = &exhausted;
     bool read = read_items(entry, stages, with_pictures, arena, error);
-    arena->exhausted = NULL;
+    arena->exhausted = nullptr;
     return read;
 }
 
@@ -164,5 +163,5 @@ int checkread_entry_finish(checkread_entry *entry, checkread_sequence *sequence,
 
 const checkread_picture *checkread_entry_picture(const checkread_entry *entry, int index) {
     bool exists = index >= 0 && index < entry->count && entry->pictures[index].jpeg;
-    return exists ? &entry->pictures[index] : NULL;
+    return exists ? &entry->pictures[index] : nullptr;
 }

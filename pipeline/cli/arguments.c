@@ -13,7 +13,7 @@
 
 enum { MAX_OPTIONS = 32, MAX_JOBS = 1024 };
 
-__attribute__((format(printf, 1, 0))) static void print(const char *format, va_list arguments) {
+[[gnu::format(printf, 1, 0)]] static void print(const char *format, va_list arguments) {
     fputs("checkread: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -37,7 +37,7 @@ void cli_usage_error(const char *format, ...) {
 }
 
 int cli_next_option(int argc, char **argv, const struct option *options, const char *help) {
-    struct option all[MAX_OPTIONS + 2] = {{"help", no_argument, NULL, 'h'}};
+    struct option all[MAX_OPTIONS + 2] = {{"help", no_argument, nullptr, 'h'}};
     char letters[2 * MAX_OPTIONS + 3] = ":h";
     char *letter = letters + 2;
     for (int i = 0; i < MAX_OPTIONS && options[i].name; i++) {
@@ -48,7 +48,7 @@ int cli_next_option(int argc, char **argv, const struct option *options, const c
         }
     }
     int before = optind;
-    int option = getopt_long(argc, argv, letters, all, NULL);
+    int option = getopt_long(argc, argv, letters, all, nullptr);
     if (option == 'h') {
         fputs(help, stdout);
         exit(fflush(stdout) == 0 ? CLI_OK : cli_fail("cannot write: %s", strerror(errno)));
@@ -66,7 +66,7 @@ int cli_next_option(int argc, char **argv, const struct option *options, const c
 }
 
 int64_t cli_integer(const char *name, const char *text, int64_t low, int64_t high) {
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     int64_t value = strtoll(text, &end, 10);
     if (errno || end == text || *end || value < low || value > high) {
@@ -77,7 +77,7 @@ int64_t cli_integer(const char *name, const char *text, int64_t low, int64_t hig
 }
 
 double cli_number(const char *name, const char *text, double low, double high) {
-    char *end = NULL;
+    char *end = nullptr;
     double value = strtod(text, &end);
     if (end == text || *end || !(value >= low && value <= high)) {
         cli_usage_error("%s takes a number from %g to %g, not '%s'", name, low, high, text);

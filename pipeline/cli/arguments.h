@@ -16,11 +16,11 @@ int64_t cli_integer(const char *name, const char *text, int64_t low, int64_t hig
 double cli_number(const char *name, const char *text, double low, double high);
 // The index of `text` in `choices`, which are written as in "text|json|csv".
 int cli_choice(const char *name, const char *text, const char *choices);
-// The argument of -j; NULL gives the cores that this process may use.
+// The argument of -j; nullptr gives the cores that this process may use.
 int cli_jobs(const char *text);
 
-__attribute__((format(printf, 1, 2))) _Noreturn void cli_usage_error(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] [[noreturn]] void cli_usage_error(const char *format, ...);
 // Prints "checkread: " and the message as a line on stderr, and returns CLI_FAILED.
-__attribute__((format(printf, 1, 2))) int cli_fail(const char *format, ...);
+[[gnu::format(printf, 1, 2)]] int cli_fail(const char *format, ...);
 
 #endif

@@ -28,10 +28,10 @@ static const char HELP[] =
     "2 for wrong usage.\n";
 
 static const struct option OPTIONS[] = {
-    {"format", required_argument, NULL, 'f'},
-    {"report", required_argument, NULL, 'R'},
-    {"split", required_argument, NULL, 's'},
-    {"jobs", required_argument, NULL, 'j'},
+    {"format", required_argument, nullptr, 'f'},
+    {"report", required_argument, nullptr, 'R'},
+    {"split", required_argument, nullptr, 's'},
+    {"jobs", required_argument, nullptr, 'j'},
     CLI_READER_OPTIONS,
     {0},
 };
@@ -45,7 +45,7 @@ typedef struct {
 
 static eval_options parse(int argc, char **argv) {
     static const char *const SPLITS[] = {"train", "val", "test"};
-    eval_options options = {.threads = cli_jobs(NULL)};
+    eval_options options = {.threads = cli_jobs(nullptr)};
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
         switch (option) {
         case 'f':
@@ -75,7 +75,7 @@ static bool is_wanted(const cr_example *example, const char *split) {
     const char *own = example->label.values[CR_LABEL_SPLIT];
     bool labelled = false;
     for (checkread_field_kind kind = 0; kind < CHECKREAD_FIELD_KINDS; kind++) {
-        labelled |= cr_example_label(example, kind) != NULL;
+        labelled |= cr_example_label(example, kind) != nullptr;
     }
     // A cash letter's damaged item has no label either, but it must be named.
     return (labelled || !example->label.line) && (!split || (own && strcmp(own, split) == 0));
@@ -84,7 +84,7 @@ static bool is_wanted(const cr_example *example, const char *split) {
 static void name_failure(const cr_example *example, cr_arena *arena) {
     cr_arena_mark mark = cr_arena_here(arena);
     cr_error error;
-    if (cr_example_load(example, &(cr_loaded){0}, arena, &error)) {
+    if (cr_example_load(example, &(cr_loaded){}, arena, &error)) {
         cr_fail(&error, "%s: did not load at the first try", example->label.path);
     }
     cli_fail("%s", error.message);
@@ -95,12 +95,12 @@ static cr_outcome *read_all(const cli_evaluation *evaluation, int count, int thr
                             cr_arena *arena) {
     cr_outcome *outcomes = CR_TAKE(arena, cr_outcome, count);
     cli_progress progress = {.enabled = isatty(STDERR_FILENO), .total_files = count};
-    cr_summary summary = {0};
+    cr_summary summary = {};
     for (int done = 0; done < count;) {
         cli_progress_show(&progress, done, &summary);
         int end = cr_min(count, done + ROUND_EXAMPLES * threads);
         cr_evaluate(evaluation->reader, evaluation->examples + done, end - done, threads,
-                    outcomes + done, NULL, NULL);
+                    outcomes + done, nullptr, nullptr);
         for (; done < end; done++) {
             summary.items++;
             summary.by_decision[CHECKREAD_REVIEW] +=
@@ -148,7 +148,7 @@ static int evaluate(const eval_options *options, const cr_reader *reader, cr_dat
 int cli_eval(int argc, char **argv) {
     eval_options options = parse(argc, argv);
     cli_protect_inputs(options.report, &options.reader, argv + optind);
-    cr_dataset dataset = {0};
+    cr_dataset dataset = {};
     cr_error error;
     cr_reader *reader = cr_reader_open(&options.reader, &error);
     bool ready = reader;

@@ -120,7 +120,7 @@ static void write_mistake(FILE *out, const cli_evaluation *evaluation, const cr_
     checkread_field_kind kind = mistake->kind;
     checkread_item item;
     cr_image image;
-    cr_outcome again = cr_evaluate_one(evaluation->reader, example, &item, &image, arena, NULL);
+    cr_outcome again = cr_evaluate_one(evaluation->reader, example, &item, &image, arena, nullptr);
     fprintf(out, "<li class=\"mistake\"><strong>%s</strong>%s:", cr_scored_name(kind),
             mistake->mark.accepted ? ", <strong class=\"bad\">accepted</strong>" : "");
     write_value(out, " labelled ", cr_example_label(example, kind));
@@ -136,7 +136,7 @@ static void write_mistake(FILE *out, const cli_evaluation *evaluation, const cr_
     cr_html_text(out, example->label.path);
     fprintf(out, ", item %d</span>\n", example->label.item);
     checkread_picture picture =
-        again.failed ? (checkread_picture){0} : cr_picture_make(&image, &item, arena);
+        again.failed ? (checkread_picture){} : cr_picture_make(&image, &item, arena);
     if (picture.jpeg) {
         write_crop(out, &picture, kind);
     }
@@ -153,7 +153,7 @@ void cli_eval_page(FILE *out, void *evaluation) {
         write_curve(out, sheet);
     }
     fprintf(out, "<h2>Worst mistakes</h2>\n%s<ol>\n", sheet->mistake_count ? "" : "<p>None.</p>\n");
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (int i = 0; i < sheet->mistake_count; i++) {
         write_mistake(out, evaluation, &sheet->mistakes[i], &arena);
         cr_arena_reset(&arena);

@@ -21,10 +21,10 @@ static const char HELP[] =
     "--min-confidence P, --field NAME, --grammar FILE.\n";
 
 static const struct option OPTIONS[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"item", required_argument, NULL, 'i'},
-    {"field", required_argument, NULL, 'F'},
-    {"grammar", required_argument, NULL, 'g'},
+    {"output", required_argument, nullptr, 'o'},
+    {"item", required_argument, nullptr, 'i'},
+    {"field", required_argument, nullptr, 'F'},
+    {"grammar", required_argument, nullptr, 'g'},
     CLI_READER_OPTIONS,
     {0},
 };
@@ -90,9 +90,9 @@ static void write_page(FILE *out, void *context) {
 }
 
 int cli_explain(int argc, char **argv) {
-    checkread_options options = {0};
+    checkread_options options = {};
     inquiry asked = {.wanted = 1};
-    const char *output = NULL;
+    const char *output = nullptr;
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
         output = option == 'o' ? optarg : output;
         asked.wanted = option == 'i' ? cli_integer("--item", optarg, 1, INT_MAX) : asked.wanted;

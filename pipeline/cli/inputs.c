@@ -13,12 +13,12 @@ static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
 bool cli_inputs_open(const cli_read_options *options, FILE **list, cr_error *error) {
     const char *path = options->files_from;
-    *list = !path ? NULL : strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+    *list = !path ? nullptr : strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
     return !path || *list || cr_fail(error, "%s: %s", path, strerror(errno));
 }
 
 static bool visit_list(const char *name, FILE *list, cr_walk_visit *visit, void *context) {
-    char *line = NULL;
+    char *line = nullptr;
     size_t capacity = 0;
     bool going = true;
     cr_error problem = {""};
@@ -47,16 +47,14 @@ bool cli_inputs_visit(const cli_read_options *options, FILE *list, cr_walk_visit
                       void *context) {
     for (char **path = options->paths; *path; path++) {
         bool is_stdin = strcmp(*path, "-") == 0;
-        if (!(is_stdin ? visit(context, *path, NULL) : cr_walk(*path, visit, context))) {
+        if (!(is_stdin ? visit(context, *path, nullptr) : cr_walk(*path, visit, context))) {
             return false;
         }
     }
     return !list || visit_list(options->files_from, list, visit, context);
 }
 
-static bool count_file(void *count, const char *path, const cr_error *problem) {
-    (void)path;
-    (void)problem;
+static bool count_file(void *count, const char *, const cr_error *) {
     ++*(int64_t *)count;
     return true;
 }
@@ -89,7 +87,7 @@ static bool is_scan(const char *path) {
     uint8_t head[CR_FORMAT_HEAD_BYTES];
     size_t size = fread(head, 1, sizeof head, file);
     fclose(file);
-    return size && cr_format_of(head, size, &(cr_error){0}) != CR_FORMAT_OTHER;
+    return size && cr_format_of(head, size, &(cr_error){}) != CR_FORMAT_OTHER;
 }
 
 static void protect(const char *input, const char *path) {

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-// Opens --files-from into `list`, which is NULL if there is none.
+// Opens --files-from into `list`, which is nullptr if there is none.
 bool cli_inputs_open(const cli_read_options *options, FILE **list, cr_error *error);
 
 // Visits every file of all shards, in order. Returns false if `visit` did. A list that cannot be

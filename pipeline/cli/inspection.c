@@ -27,7 +27,7 @@ void cli_protect_inputs(const char *page, const checkread_options *reader, char 
 
 bool cli_write_page(const char *path, void (*write)(FILE *out, void *context), void *context,
                     cr_error *error) {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&bytes, &size);
     if (!out) {

@@ -11,8 +11,8 @@
 
 // clang-format off
 #define CLI_READER_OPTIONS \
-    {"model", required_argument, NULL, 'm'}, {"payees", required_argument, NULL, 'p'}, \
-    {"locale", required_argument, NULL, 'l'}, {"min-confidence", required_argument, NULL, 'c'}
+    {"model", required_argument, nullptr, 'm'}, {"payees", required_argument, nullptr, 'p'}, \
+    {"locale", required_argument, nullptr, 'l'}, {"min-confidence", required_argument, nullptr, 'c'}
 // clang-format on
 
 // Takes `optarg` for one of those, or for --field as 'F' or --grammar as 'g'.

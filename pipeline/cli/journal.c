@@ -15,10 +15,10 @@ static uint64_t seal_of(const cli_checkpoint *checkpoint) {
 }
 
 char *cli_journal_path(const char *output) {
-    char *real = realpath(output, NULL);
-    char *path = NULL;
+    char *real = realpath(output, nullptr);
+    char *path = nullptr;
     if (real && asprintf(&path, "%s.resume", real) < 0) {
-        path = NULL;
+        path = nullptr;
     }
     free(real);
     return path;

@@ -26,7 +26,7 @@ typedef struct {
     cli_extent output, report;
 } cli_checkpoint;
 
-// The caller frees it. NULL if `output` does not exist.
+// The caller frees it. nullptr if `output` does not exist.
 char *cli_journal_path(const char *output);
 
 // Reads the checkpoint that follows `extent`, and moves that past it. False at the end of the

@@ -45,7 +45,7 @@ static int compare(const void *one, const void *other) {
 
 void *cli_map_find(const cli_map *map, uint64_t key) {
     void **node = tfind(&key, &map->root, compare);
-    return node ? *node : NULL;
+    return node ? *node : nullptr;
 }
 
 void *cli_map_add(cli_map *map, uint64_t key, size_t record_bytes) {
@@ -55,17 +55,17 @@ void *cli_map_add(cli_map *map, uint64_t key, size_t record_bytes) {
     }
     record = calloc(1, record_bytes);
     if (!record) {
-        return NULL;
+        return nullptr;
     }
     *record = key;
     if (!tsearch(record, &map->root, compare)) {
         free(record);
-        return NULL;
+        return nullptr;
     }
     return record;
 }
 
 void cli_map_free(cli_map *map) {
     tdestroy(map->root, free);
-    map->root = NULL;
+    map->root = nullptr;
 }

@@ -7,7 +7,7 @@
 // Folds bytes into `key`, which starts as 0.
 uint64_t cli_key_add(uint64_t key, const void *bytes, size_t size);
 uint64_t cli_key_add_text(uint64_t key, const char *text);
-// Folds in the file's size and time of change; nothing if `path` is NULL or missing.
+// Folds in the file's size and time of change; nothing if `path` is nullptr or missing.
 uint64_t cli_key_add_file(uint64_t key, const char *path);
 
 // Equal for the same check twice: the same MICR line with a serial number, and the same amount.
@@ -20,7 +20,7 @@ typedef struct {
 } cli_map;
 
 void *cli_map_find(const cli_map *map, uint64_t key);
-// The record for `key`, new and zeroed if need be. NULL if memory runs out.
+// The record for `key`, new and zeroed if need be. nullptr if memory runs out.
 void *cli_map_add(cli_map *map, uint64_t key, size_t record_bytes);
 void cli_map_free(cli_map *map);
 

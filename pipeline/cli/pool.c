@@ -21,13 +21,13 @@ cli_pool *cli_pool_new(const cli_pool_plan *plan) {
     if (!pool || !worked) {
         free(pool);
         free(worked);
-        return NULL;
+        return nullptr;
     }
     pool->plan = *plan;
     pool->worked = worked;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->work_came, NULL);
-    pthread_cond_init(&pool->slot_freed, NULL);
+    pthread_mutex_init(&pool->lock, nullptr);
+    pthread_cond_init(&pool->work_came, nullptr);
+    pthread_cond_init(&pool->slot_freed, nullptr);
     return pool;
 }
 
@@ -68,7 +68,7 @@ static void *run_thread(void *argument) {
         }
     }
     pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    return nullptr;
 }
 
 int cli_pool_take(cli_pool *pool) {
@@ -85,7 +85,7 @@ void cli_pool_submit(cli_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->submitted++;
     if (pool->plan.threads > 1 && pool->thread_count < pool->plan.threads &&
-        pthread_create(&pool->threads[pool->thread_count], NULL, run_thread, pool) == 0) {
+        pthread_create(&pool->threads[pool->thread_count], nullptr, run_thread, pool) == 0) {
         pool->thread_count++;
     }
     if (!pool->thread_count) { // One thread was asked for, or the system gives no other.
@@ -101,7 +101,7 @@ void cli_pool_close(cli_pool *pool) {
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->work_came);
     for (int i = 0; i < pool->thread_count; i++) {
-        pthread_join(pool->threads[i], NULL);
+        pthread_join(pool->threads[i], nullptr);
     }
     pthread_cond_destroy(&pool->work_came);
     pthread_cond_destroy(&pool->slot_freed);

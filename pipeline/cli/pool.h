@@ -3,8 +3,6 @@
 #ifndef PIPELINE_CLI_POOL_H
 #define PIPELINE_CLI_POOL_H
 
-#include <stdbool.h>
-
 typedef struct cli_pool cli_pool;
 
 typedef struct {
@@ -14,7 +12,7 @@ typedef struct {
     bool (*finish)(void *context, int slot); // one at a time; false stops the pool
 } cli_pool_plan;
 
-// NULL if memory runs out. Threads start as there is work for them.
+// nullptr if memory runs out. Threads start as there is work for them.
 cli_pool *cli_pool_new(const cli_pool_plan *plan);
 // Waits for the next slot to be free and returns it, or -1 once the pool has stopped.
 int cli_pool_take(cli_pool *pool);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 enum { BAR_COLUMNS = 24, LINE_BYTES = 160 };
-static const double REDRAW_SECONDS = 0.1;
+constexpr double REDRAW_SECONDS = 0.1;
 
 static double seconds_now(void) {
     struct timespec now;
@@ -44,7 +44,7 @@ void cli_progress_show(cli_progress *progress, int64_t files, const cr_summary *
     snprintf(line + length, sizeof line - (size_t)length,
              "%" PRId64 " items, %" PRId64 " to review", summary->items,
              summary->by_decision[CHECKREAD_REVIEW]);
-    struct winsize window = {0};
+    struct winsize window = {};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : LINE_BYTES, line);
     progress->visible = true;

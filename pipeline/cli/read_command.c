@@ -44,7 +44,7 @@ static void read_page(void *context, int slot) {
     batch *run = context;
     page_job *job = &run->jobs[slot];
     if (!job->problem.message[0]) {
-        checkread_entry_read(job->entry, run->reader, run->options->report != NULL);
+        checkread_entry_read(job->entry, run->reader, run->options->report != nullptr);
     }
 }
 
@@ -93,7 +93,7 @@ static bool write_page(void *context, int slot) {
 static page_job *take_job(batch *run, const char *path, const page_job *like) {
     int slot = cli_pool_take(run->pool);
     if (slot < 0) {
-        return NULL;
+        return nullptr;
     }
     page_job *job = &run->jobs[slot];
     checkread_entry *spare = job->entry ? job->entry : checkread_entry_new();
@@ -104,12 +104,12 @@ static page_job *take_job(batch *run, const char *path, const page_job *like) {
     run->next_entry = spare;
     if (!spare || !job->source) {
         cr_fail(&run->queue_error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     return job;
 }
 
-// `source` is NULL where `next->problem` says why.
+// `source` is nullptr where `next->problem` says why.
 static bool queue_pages(batch *run, const char *path, checkread_source *source, page_job *next) {
     // Each page is fetched one ahead, so that a source's last page is known as such.
     for (int i = 0; source && i <= next->place.entries; i++) {
@@ -135,7 +135,7 @@ static bool recall_place(batch *run, const char *path, cli_place *place) {
     const cli_read_options *options = run->options;
     bool is_ours = place->position % options->shards == options->shard;
     cli_earlier_source *earlier =
-        is_ours ? cli_map_find(&run->results.earlier_sources, place->key) : NULL;
+        is_ours ? cli_map_find(&run->results.earlier_sources, place->key) : nullptr;
     // Shards are dealt by position, so one file more or less would deal the rest anew.
     const cli_place *last = &run->results.resumed_at;
     if (options->shards > 1 && last->entries &&
@@ -177,7 +177,7 @@ static bool queue_source(void *context, const char *path, const cr_error *proble
     if (next.place.is_whole) {
         return true;
     }
-    checkread_source *source = NULL;
+    checkread_source *source = nullptr;
     if (problem) {
         next.problem = *problem;
     } else if (strcmp(path, "-") == 0) {
@@ -207,7 +207,7 @@ static bool read_all(batch *run, FILE *list, cr_error *error) {
                           write_page};
     run->jobs = calloc((size_t)plan.slots, sizeof *run->jobs);
     run->next_entry = checkread_entry_new();
-    run->pool = run->jobs && run->next_entry ? cli_pool_new(&plan) : NULL;
+    run->pool = run->jobs && run->next_entry ? cli_pool_new(&plan) : nullptr;
     if (run->pool) {
         cli_inputs_visit(run->options, list, queue_source, run);
         cli_pool_close(run->pool);
@@ -249,9 +249,9 @@ static int run_batch(batch *run, FILE *list) {
 int cli_read(int argc, char **argv) {
     cli_read_options options = cli_read_options_parse(argc, argv);
     // A message is then one write, and those of runs side by side do not mingle.
-    setvbuf(stderr, NULL, isatty(STDERR_FILENO) ? _IONBF : _IOLBF, BUFSIZ);
+    setvbuf(stderr, nullptr, isatty(STDERR_FILENO) ? _IONBF : _IOLBF, BUFSIZ);
     cr_error error;
-    FILE *list = NULL;
+    FILE *list = nullptr;
     batch run = {.options = &options};
     if (cli_inputs_open(&options, &list, &error)) {
         run.reader = checkread_open(&options.reader, &error);

@@ -50,18 +50,26 @@ static const char HELP[] =
     "could not be read or the results not written; 2 for wrong usage.\n";
 
 static const struct option OPTIONS[] = {
-    {"format", required_argument, NULL, 'f'}, {"locale", required_argument, NULL, 'l'},
-    {"field", required_argument, NULL, 'F'},  {"grammar", required_argument, NULL, 'g'},
-    {"payees", required_argument, NULL, 'p'}, {"today", required_argument, NULL, 't'},
-    {"model", required_argument, NULL, 'm'},  {"min-confidence", required_argument, NULL, 'c'},
-    {"jobs", required_argument, NULL, 'j'},   {"files-from", required_argument, NULL, 'T'},
-    {"output", required_argument, NULL, 'o'}, {"resume", no_argument, NULL, 'r'},
-    {"shard", required_argument, NULL, 's'},  {"report", required_argument, NULL, 'R'},
-    {"version", no_argument, NULL, 'V'},      {0},
+    {"format", required_argument, nullptr, 'f'},
+    {"locale", required_argument, nullptr, 'l'},
+    {"field", required_argument, nullptr, 'F'},
+    {"grammar", required_argument, nullptr, 'g'},
+    {"payees", required_argument, nullptr, 'p'},
+    {"today", required_argument, nullptr, 't'},
+    {"model", required_argument, nullptr, 'm'},
+    {"min-confidence", required_argument, nullptr, 'c'},
+    {"jobs", required_argument, nullptr, 'j'},
+    {"files-from", required_argument, nullptr, 'T'},
+    {"output", required_argument, nullptr, 'o'},
+    {"resume", no_argument, nullptr, 'r'},
+    {"shard", required_argument, nullptr, 's'},
+    {"report", required_argument, nullptr, 'R'},
+    {"version", no_argument, nullptr, 'V'},
+    {0},
 };
 
 static int parse_today(const char *text) {
-    struct tm date = {0};
+    struct tm date = {};
     const char *end = strptime(text, "%Y-%m-%d", &date);
     int day = date.tm_mday;
     timegm(&date); // Turns 30 February into a day of March.
@@ -121,7 +129,7 @@ static void take(int option, cli_read_options *options) {
         options->files_from = optarg;
         break;
     case 'o':
-        options->output = strcmp(optarg, "-") == 0 ? NULL : optarg;
+        options->output = strcmp(optarg, "-") == 0 ? nullptr : optarg;
         break;
     case 'r':
         options->resume = true;
@@ -162,7 +170,7 @@ static void check_together(const cli_read_options *options) {
 }
 
 cli_read_options cli_read_options_parse(int argc, char **argv) {
-    cli_read_options options = {.jobs = cli_jobs(NULL), .shards = 1};
+    cli_read_options options = {.jobs = cli_jobs(nullptr), .shards = 1};
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
         take(option, &options);
     }

@@ -10,7 +10,7 @@ typedef enum { CLI_TEXT, CLI_JSON, CLI_CSV } cli_format;
 typedef struct {
     checkread_options reader;
     cli_format format;
-    char **paths; // ends with NULL
+    char **paths; // ends with nullptr
     const char *files_from, *output, *report;
     bool resume;
     int jobs;

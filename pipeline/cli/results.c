@@ -15,8 +15,9 @@ static const cr_writer *const WRITERS[] = {
 
 static uint64_t key_of_options(const cli_read_options *options) {
     const checkread_options *reader = &options->reader;
-    double numbers[] = {options->format, options->shard, options->shards, options->report != NULL,
-                        reader->locale,  reader->field,  reader->today,   reader->min_confidence};
+    double numbers[] = {
+        options->format, options->shard, options->shards, options->report != nullptr,
+        reader->locale,  reader->field,  reader->today,   reader->min_confidence};
     uint64_t key = cli_key_add(cli_key_add_text(0, CHECKREAD_VERSION), numbers, sizeof numbers);
     key = cli_key_add_file(key, reader->model);
     key = cli_key_add_file(key, reader->grammar);
@@ -30,7 +31,7 @@ static bool remember_check(cli_results *results, uint64_t key) {
 static bool recall(cli_results *results, const cli_checkpoint *checkpoint) {
     cli_earlier_source *source =
         cli_map_add(&results->earlier_sources, checkpoint->place.key, sizeof *source);
-    bool fits = source != NULL;
+    bool fits = source != nullptr;
     for (int i = 0; fits && i < CR_MAX_REGIONS; i++) {
         fits = remember_check(results, checkpoint->checks[i]);
     }
@@ -81,7 +82,7 @@ static bool open_files(cli_results *results, cr_error *error) {
     if (options->resume && !results->output.is_file) {
         cli_usage_error("--resume needs an ordinary file, and %s is none", options->output);
     }
-    results->journal_path = results->output.is_file ? cli_journal_path(options->output) : NULL;
+    results->journal_path = results->output.is_file ? cli_journal_path(options->output) : nullptr;
     cli_inputs_protect(options, results->journal_path);
     keep_apart(options->report, options->output ? options->output : "/dev/stdout");
     if (options->report && !cli_sink_open(&results->report, options->report, error)) {
@@ -98,7 +99,7 @@ static bool open_files(cli_results *results, cr_error *error) {
 
 bool cli_results_open(cli_results *results, const cli_read_options *options, cr_error *error) {
     *results = (cli_results){.options = options, .state.options = key_of_options(options)};
-    cli_extent sound = {0};
+    cli_extent sound = {};
     if (!open_files(results, error) || (options->resume && !replay(results, &sound, error))) {
         return false;
     }
@@ -133,7 +134,7 @@ static bool add_item(cli_results *results, const cli_page *page, int index) {
             page->entry && (item->decision != CHECKREAD_ACCEPT ||
                             summary->by_decision[CHECKREAD_ACCEPT] <= MAX_ACCEPTED_PICTURES);
         const checkread_picture *picture =
-            shown ? checkread_entry_picture(page->entry, index) : NULL;
+            shown ? checkread_entry_picture(page->entry, index) : nullptr;
         if (!cr_review_item(results->report.pending, &outcome, picture)) {
             return false;
         }

@@ -31,7 +31,7 @@ typedef struct {
     cli_place place; // after this page
     checkread_item *items;
     int count;
-    const checkread_entry *entry; // for the pictures; may be NULL
+    const checkread_entry *entry; // for the pictures; may be nullptr
 } cli_page;
 
 // Call cli_results_close afterwards, whether or not this fails.

@@ -128,5 +128,5 @@ void cli_sink_close(cli_sink *sink) {
     if (sink->descriptor > STDERR_FILENO) {
         close(sink->descriptor);
     }
-    *sink = (cli_sink){0};
+    *sink = (cli_sink){};
 }

@@ -26,7 +26,7 @@ typedef struct {
     size_t pending_size;
 } cli_sink;
 
-// NULL is stdout. Leaves the file's bytes as they are, and waits while another run holds it.
+// nullptr is stdout. Leaves the file's bytes as they are, and waits while another run holds it.
 bool cli_sink_open(cli_sink *sink, const char *path, cr_error *error);
 // Whether the file, known to be sound up to `from`, is so up to `to`.
 bool cli_sink_holds(const cli_sink *sink, cli_extent from, cli_extent to);

@@ -16,7 +16,6 @@
 #include <getopt.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -101,18 +100,18 @@ static void take_option(synth_options *options, int option) {
 }
 
 static synth_options parse_options(int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"count", required_argument, NULL, 'n'},
-                                            {"seed", required_argument, NULL, 's'},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"field", required_argument, NULL, 'f'},
-                                            {"data", required_argument, NULL, 'd'},
-                                            {"fonts", required_argument, NULL, 'F'},
-                                            {"held-out", no_argument, NULL, 'H'},
-                                            {"differ", required_argument, NULL, 'D'},
-                                            {"blank", required_argument, NULL, 'b'},
-                                            {"other", required_argument, NULL, 'O'},
-                                            {"raised-cents", no_argument, NULL, 'r'},
-                                            {"image-format", required_argument, NULL, 'i'},
+    static const struct option OPTIONS[] = {{"count", required_argument, nullptr, 'n'},
+                                            {"seed", required_argument, nullptr, 's'},
+                                            {"output", required_argument, nullptr, 'o'},
+                                            {"field", required_argument, nullptr, 'f'},
+                                            {"data", required_argument, nullptr, 'd'},
+                                            {"fonts", required_argument, nullptr, 'F'},
+                                            {"held-out", no_argument, nullptr, 'H'},
+                                            {"differ", required_argument, nullptr, 'D'},
+                                            {"blank", required_argument, nullptr, 'b'},
+                                            {"other", required_argument, nullptr, 'O'},
+                                            {"raised-cents", no_argument, nullptr, 'r'},
+                                            {"image-format", required_argument, nullptr, 'i'},
                                             {0}};
     synth_options options = {.seed = 1, .field = WHOLE_CHECK, .format = MIXED_FORMATS};
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
@@ -169,7 +168,7 @@ static const synth_line *find_line(const synth_sample *sample, cr_line_kind kind
             return &sample->lines[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void put_cell(FILE *labels, const char *text) {
@@ -180,7 +179,7 @@ static void put_cell(FILE *labels, const char *text) {
 
 // A field that is there but has no value, being struck out, is unknown and not blank.
 static void put_cents(FILE *labels, int64_t cents, bool written) {
-    synth_phrase cell = {0};
+    synth_phrase cell = {};
     if (cents >= 0) {
         phrase_add(&cell, "%" PRId64 ".%02d", cents / 100, (int)(cents % 100));
     }
@@ -188,7 +187,7 @@ static void put_cents(FILE *labels, int64_t cents, bool written) {
 }
 
 static void put_date(FILE *labels, int date) {
-    synth_phrase cell = {0};
+    synth_phrase cell = {};
     phrase_add(&cell, "%d-%02d-%02d", date / 10000, date / 100 % 100, date % 100);
     put_cell(labels, date != 0 ? cell.text : "none");
 }
@@ -200,7 +199,7 @@ static void put_line(FILE *labels, const synth_line *line) {
 static void put_words(FILE *labels, const synth_sample *sample) {
     const synth_line *first = find_line(sample, CR_LINE_LEGAL);
     const synth_line *second = find_line(sample, CR_LINE_LEGAL_SECOND);
-    synth_phrase cell = {0};
+    synth_phrase cell = {};
     if (first && sample->legal_cents >= 0) {
         phrase_add(&cell, "%s%s%s", first->text, second ? " " : "", second ? second->text : "");
     }
@@ -211,7 +210,7 @@ static void put_words(FILE *labels, const synth_sample *sample) {
 }
 
 static void put_digits(FILE *labels, const char *text) {
-    synth_phrase cell = {0};
+    synth_phrase cell = {};
     for (; *text; text++) {
         phrase_add(&cell, "%.*s", *text >= '0' && *text <= '9', text);
     }
@@ -267,8 +266,8 @@ static cr_encode_format pick_format(int format, const cr_image *image, int index
 static FILE *create_file(const char *folder, const char *name, cr_error *error) {
     char path[PATH_MAX];
     errno = ENAMETOOLONG;
-    FILE *file =
-        snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "wbx") : NULL;
+    FILE *file = snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX ? fopen(path, "wbx")
+                                                                               : nullptr;
     if (!file) {
         cr_fail(error, "cannot create %s/%s: %s", folder, name, strerror(errno));
     }
@@ -290,7 +289,7 @@ static bool write_samples(const synth_options *options, const synth_assets *asse
     (void)fprintf(labels, "file,%s\n",
                   whole ? "amount,courtesy,legal,legal_text,date,payee,micr,signed"
                         : COLUMNS[options->field]);
-    int width = snprintf(NULL, 0, "%d", options->count);
+    int width = snprintf(nullptr, 0, "%d", options->count);
     for (int i = 1; i <= options->count; i++) {
         synth_sample sample;
         if (!draw(options, assets, i, arena, &sample, error)) {
@@ -301,7 +300,7 @@ static bool write_samples(const synth_options *options, const synth_assets *asse
         if (!cr_image_encode(&sample.image, encoding, arena, &encoded, error)) {
             return false;
         }
-        synth_phrase name = {0};
+        synth_phrase name = {};
         phrase_add(&name, "%s-%0*d.%s", whole ? "check" : COLUMNS[options->field], width, i,
                    EXTENSIONS[encoding.format]);
         FILE *file = create_file(options->output, name.text, error);
@@ -326,10 +325,10 @@ static bool write_folder(const synth_options *options, const synth_assets *asset
     if (!labels) {
         return false;
     }
-    cr_arena arena = {0};
+    cr_arena arena = {};
     bool written = write_samples(options, assets, labels, &arena, error);
     cr_arena_free(&arena);
-    return close_file(labels, options->output, "labels.csv", written ? error : NULL) && written;
+    return close_file(labels, options->output, "labels.csv", written ? error : nullptr) && written;
 }
 
 int cli_synth(int argc, char **argv) {

@@ -59,25 +59,26 @@ static void on_signal(int number) {
 }
 
 static cr_run_options parse(int argc, char **argv) {
-    static const struct option OPTIONS[] = {{"output", required_argument, NULL, 'o'},
-                                            {"jobs", required_argument, NULL, 'j'},
-                                            {"from", required_argument, NULL, FROM},
-                                            {"from-scratch", no_argument, NULL, SCRATCH},
-                                            {"minutes", required_argument, NULL, MINUTES},
-                                            {"steps", required_argument, NULL, STEPS},
-                                            {"seed", required_argument, NULL, SEED},
-                                            {"resume", no_argument, NULL, RESUME},
-                                            {"generated", required_argument, NULL, GENERATED},
-                                            {"global", required_argument, NULL, GLOBAL},
-                                            {"rate", required_argument, NULL, RATE},
-                                            {"final-rate", required_argument, NULL, FINAL_RATE},
-                                            {"freeze", required_argument, NULL, FREEZE},
-                                            {"hmm", no_argument, NULL, HMM},
-                                            {"keep-last", no_argument, NULL, KEEP_LAST},
-                                            {"data", required_argument, NULL, DATA},
-                                            {"fonts", required_argument, NULL, FONTS},
+    static const struct option OPTIONS[] = {{"output", required_argument, nullptr, 'o'},
+                                            {"jobs", required_argument, nullptr, 'j'},
+                                            {"from", required_argument, nullptr, FROM},
+                                            {"from-scratch", no_argument, nullptr, SCRATCH},
+                                            {"minutes", required_argument, nullptr, MINUTES},
+                                            {"steps", required_argument, nullptr, STEPS},
+                                            {"seed", required_argument, nullptr, SEED},
+                                            {"resume", no_argument, nullptr, RESUME},
+                                            {"generated", required_argument, nullptr, GENERATED},
+                                            {"global", required_argument, nullptr, GLOBAL},
+                                            {"rate", required_argument, nullptr, RATE},
+                                            {"final-rate", required_argument, nullptr, FINAL_RATE},
+                                            {"freeze", required_argument, nullptr, FREEZE},
+                                            {"hmm", no_argument, nullptr, HMM},
+                                            {"keep-last", no_argument, nullptr, KEEP_LAST},
+                                            {"data", required_argument, nullptr, DATA},
+                                            {"fonts", required_argument, nullptr, FONTS},
                                             {0}};
-    cr_run_options options = {.seed = 1, .threads = cli_jobs(NULL), .generated = -1, .global = -1};
+    cr_run_options options = {
+        .seed = 1, .threads = cli_jobs(nullptr), .generated = -1, .global = -1};
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
         switch (option) {
         case 'o':
@@ -165,8 +166,8 @@ static bool show_progress(void *context, const cr_run_progress *progress, cr_tal
         signal(SIGINT, on_signal);
         signal(SIGTERM, on_signal);
     }
-    if (time(NULL) - shown->last >= (shown->terminal ? 1 : LOG_SECONDS)) {
-        shown->last = time(NULL);
+    if (time(nullptr) - shown->last >= (shown->terminal ? 1 : LOG_SECONDS)) {
+        shown->last = time(nullptr);
         clear_line(shown);
         long left = (long)progress->seconds_left;
         fprintf(stderr, "%3.0f%% %ld:%02ld left, step %ld, loss", 100 * progress->done, left / 60,
@@ -178,7 +179,7 @@ static bool show_progress(void *context, const cr_run_progress *progress, cr_tal
         }
         fputs(shown->terminal ? "" : "\n", stderr);
         shown->drawn = shown->terminal;
-        *tally = (cr_tally){0};
+        *tally = (cr_tally){};
     }
     return !stop_wanted;
 }
@@ -265,14 +266,15 @@ static bool may_write(const cr_run_options *options, cr_dataset *dataset, cr_err
     if (is_file(options->from, &file)) {
         return cr_fail(error, "%s: is the starting model; name another output", options->output);
     }
-    return (S_ISREG(file.st_mode) && (!file.st_size || nn_archive_load(&archive, options->output,
-                                                                       &dataset->memory, NULL))) ||
+    return (S_ISREG(file.st_mode) &&
+            (!file.st_size ||
+             nn_archive_load(&archive, options->output, &dataset->memory, nullptr))) ||
            cr_fail(error, "%s: exists and is no model; name another output", options->output);
 }
 
 int cli_train(int argc, char **argv) {
     cr_run_options options = parse(argc, argv);
-    cr_dataset dataset = {0};
+    cr_dataset dataset = {};
     cr_error error;
     cr_run_result result;
     display shown = {.terminal = isatty(STDERR_FILENO)};

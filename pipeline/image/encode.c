@@ -58,8 +58,7 @@ static bool put(encoder *self, const void *bytes, size_t count) {
     return true;
 }
 
-static void png_failed(png_structp png, const char *message) {
-    (void)message;
+static void png_failed(png_structp png, const char *) {
     png_longjmp(png, 1);
 }
 
@@ -69,8 +68,7 @@ static void png_put(png_structp png, png_bytep bytes, size_t count) {
     }
 }
 
-static void png_flush_nothing(png_structp png) {
-    (void)png;
+static void png_flush_nothing(png_structp) {
 }
 
 static bool write_png(encoder *self, png_structp png, png_infop info) {
@@ -90,12 +88,13 @@ static bool write_png(encoder *self, png_structp png, png_infop info) {
     for (int y = 0; y < self->image->height; y++) {
         png_write_row(png, row_of(self, y, 255));
     }
-    png_write_end(png, NULL);
+    png_write_end(png, nullptr);
     return true;
 }
 
 static bool encode_png(encoder *self) {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, png_failed, png_failed);
+    png_structp png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, png_failed, png_failed);
     png_infop info = png_create_info_struct(png);
     bool written = info && write_png(self, png, info);
     png_destroy_write_struct(&png, &info);
@@ -111,8 +110,7 @@ static boolean jpeg_full(j_compress_ptr jpeg) {
     return FALSE;
 }
 
-static void jpeg_do_nothing(j_compress_ptr jpeg) {
-    (void)jpeg;
+static void jpeg_do_nothing(j_compress_ptr) {
 }
 
 static bool write_jpeg(encoder *self, j_compress_ptr jpeg, struct jpeg_destination_mgr *output) {
@@ -154,10 +152,7 @@ static bool encode_jpeg(encoder *self) {
 }
 
 // A file of one page is never read back.
-static tmsize_t tiff_get(thandle_t self, void *bytes, tmsize_t count) {
-    (void)self;
-    (void)bytes;
-    (void)count;
+static tmsize_t tiff_get(thandle_t, void *, tmsize_t) {
     return 0;
 }
 
@@ -176,18 +171,11 @@ static toff_t tiff_size(thandle_t self) {
     return ((const encoder *)self)->size;
 }
 
-static int tiff_close(thandle_t self) {
-    (void)self;
+static int tiff_close(thandle_t) {
     return 0;
 }
 
-static int tiff_say_nothing(TIFF *tiff, void *context, const char *module, const char *format,
-                            va_list arguments) {
-    (void)tiff;
-    (void)context;
-    (void)module;
-    (void)format;
-    (void)arguments;
+static int tiff_say_nothing(TIFF *, void *, const char *, const char *, va_list) {
     return 1;
 }
 
@@ -219,10 +207,10 @@ static bool encode_tiff(encoder *self) {
     if (!options) {
         return false;
     }
-    TIFFOpenOptionsSetErrorHandlerExtR(options, tiff_say_nothing, NULL);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, tiff_say_nothing, NULL);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, tiff_say_nothing, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, tiff_say_nothing, nullptr);
     TIFF *tiff = TIFFClientOpenExt("image", "wl", self, tiff_get, tiff_put, tiff_seek, tiff_close,
-                                   tiff_size, NULL, NULL, options);
+                                   tiff_size, nullptr, nullptr, options);
     TIFFOpenOptionsFree(options);
     if (!tiff) {
         return false;

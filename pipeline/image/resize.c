@@ -19,7 +19,7 @@ typedef struct {
 static filter make_filter(cr_sampling sampling, int length, cr_arena *arena) {
     float width = cr_maxf(sampling.step, 1); // a box one pixel wide interpolates linearly
     filter made = {cr_min((int)ceilf(width) + 1, length), CR_TAKE(arena, int, sampling.count),
-                   NULL};
+                   nullptr};
     made.weights = CR_TAKE(arena, float, sampling.count *made.taps);
     for (int i = 0; i < sampling.count; i++) {
         float centre = sampling.start + (i + 0.5F) * sampling.step;
@@ -87,7 +87,7 @@ CR_VECTORIZED float *cr_image_sample(const cr_image *image, cr_sampling across, 
         }
         turn_band(rows, blocks, columns);
         for (int x = 0; x < across.count; x++) {
-            band_column sum = {0};
+            band_column sum = {};
             for (int tap = 0; tap < xs.taps; tap++) {
                 sum += xs.weights[x * xs.taps + tap] * columns[xs.first[x] - left + tap];
             }
@@ -104,7 +104,7 @@ CR_VECTORIZED float *cr_image_sample(const cr_image *image, cr_sampling across, 
 }
 
 cr_image cr_image_resize(const cr_image *image, int width, int height, cr_arena *arena) {
-    cr_image resized = {width, height, CR_TAKE(arena, uint8_t, (size_t)width * height)};
+    cr_image resized = {width, height, CR_TAKE(arena, uint8_t, (size_t)width *height)};
     float step = (float)image->height / height;
     for (int top = 0; top < height; top += 4 * BAND) {
         cr_arena_mark mark = cr_arena_here(arena);

@@ -55,7 +55,7 @@ static cr_record parse_check(const cr_framed_record *record) {
     }
     const char *around_auxiliary = check.auxiliary_on_us[0] ? "U" : "";
     const char *around_routing = check.routing[0] ? "T" : "";
-    char micr[sizeof check.micr] = {0};
+    char micr[sizeof check.micr] = {};
     snprintf(micr, sizeof micr, "%s%.15s%s%.1s%s%.9s%s%.20s", around_auxiliary,
              check.auxiliary_on_us, around_auxiliary, code, around_routing, check.routing,
              around_routing, check.on_us);

@@ -24,10 +24,10 @@ static int spawn(pid_t *process, const char *const *arguments, const int streams
     for (int i = 0; i < 3 && !failure; i++) {
         failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
     }
-    char *const *unchanged = NULL; // exec's type predates const
+    char *const *unchanged = nullptr; // exec's type predates const
     memcpy(&unchanged, &arguments, sizeof unchanged);
     if (!failure) {
-        failure = posix_spawnp(process, arguments[0], &actions, NULL, unchanged, environ);
+        failure = posix_spawnp(process, arguments[0], &actions, nullptr, unchanged, environ);
     }
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -77,9 +77,9 @@ size_t cr_child_read(cr_child *child, void *buffer, size_t wanted) {
 
 void cr_child_finish(cr_child *child, char *messages, size_t capacity) {
     // If the host program reaps children itself, the number may be another process's by now.
-    if (waitpid(child->process, NULL, WNOHANG) == 0) {
+    if (waitpid(child->process, nullptr, WNOHANG) == 0) {
         kill(child->process, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(child->process, NULL, 0));
+        TEMP_FAILURE_RETRY(waitpid(child->process, nullptr, 0));
     }
     ssize_t got = read(child->messages, messages, capacity - 1);
     messages[got > 0 ? got : 0] = '\0';

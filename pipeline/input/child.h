@@ -15,7 +15,7 @@ typedef struct {
     bool timed_out;
 } cr_child;
 
-// `arguments` ends with NULL, and its first is found on PATH. The program sees `input` as
+// `arguments` ends with nullptr, and its first is found on PATH. The program sees `input` as
 // /dev/stdin. Returns 0 or an errno.
 int cr_child_start(cr_child *child, const char *const *arguments, int input, int seconds);
 // Reads until `wanted` bytes, the end or the deadline, and returns their number.

@@ -14,27 +14,25 @@ typedef struct {
 } signature;
 
 #define BYTES(text) text, sizeof(text) - 1
-#define UNSUPPORTED(text, name)                                                                    \
-    { BYTES(text), CR_FORMAT_UNSUPPORTED_IMAGE, name }
-#define OTHER(text, name)                                                                          \
-    { BYTES(text), CR_FORMAT_OTHER, name }
+#define UNSUPPORTED(text, name) {BYTES(text), CR_FORMAT_UNSUPPORTED_IMAGE, name}
+#define OTHER(text, name) {BYTES(text), CR_FORMAT_OTHER, name}
 
 static const signature SIGNATURES[] = {
     UNSUPPORTED("II*\0????CR\2", "Canon raw"),
-    {BYTES("II*\0"), CR_FORMAT_TIFF, NULL},
-    {BYTES("MM\0*"), CR_FORMAT_TIFF, NULL},
-    {BYTES("II+\0"), CR_FORMAT_TIFF, NULL},
-    {BYTES("MM\0+"), CR_FORMAT_TIFF, NULL},
-    {BYTES("\x89PNG"), CR_FORMAT_PNG, NULL},
-    {BYTES("\xff\xd8\xff"), CR_FORMAT_JPEG, NULL},
-    {BYTES("%PDF-"), CR_FORMAT_PDF, NULL},
+    {BYTES("II*\0"), CR_FORMAT_TIFF, nullptr},
+    {BYTES("MM\0*"), CR_FORMAT_TIFF, nullptr},
+    {BYTES("II+\0"), CR_FORMAT_TIFF, nullptr},
+    {BYTES("MM\0+"), CR_FORMAT_TIFF, nullptr},
+    {BYTES("\x89PNG"), CR_FORMAT_PNG, nullptr},
+    {BYTES("\xff\xd8\xff"), CR_FORMAT_JPEG, nullptr},
+    {BYTES("%PDF-"), CR_FORMAT_PDF, nullptr},
     UNSUPPORTED("????ftyphei", "HEIC"),
     UNSUPPORTED("????ftyphev", "HEIC"),
     UNSUPPORTED("????ftypavi", "AVIF"),
     UNSUPPORTED("????ftypmif1", "HEIF (HEIC)"),
     UNSUPPORTED("????ftypmsf1", "HEIF (HEIC)"),
     UNSUPPORTED("????ftypcrx ", "Canon raw"),
-    {BYTES("RIFF????WEBP"), CR_FORMAT_WEBP, NULL},
+    {BYTES("RIFF????WEBP"), CR_FORMAT_WEBP, nullptr},
     UNSUPPORTED("GIF87a", "GIF"),
     UNSUPPORTED("GIF89a", "GIF"),
     UNSUPPORTED("BM?????????????\0\0\0", "BMP"),
@@ -88,7 +86,7 @@ cr_format cr_format_of(const uint8_t *head, size_t size, cr_error *error) {
         cr_fail(error, "the file is empty");
         return CR_FORMAT_OTHER;
     }
-    const char *name = NULL;
+    const char *name = nullptr;
     for (int i = 0; i < CR_COUNT(SIGNATURES) && !name; i++) {
         if (matches(&SIGNATURES[i], head, size)) {
             name = SIGNATURES[i].name;

@@ -2,7 +2,6 @@
 #ifndef PIPELINE_INPUT_GREY_H
 #define PIPELINE_INPUT_GREY_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum { CR_ALPHA_NONE, CR_ALPHA_STRAIGHT, CR_ALPHA_PREMULTIPLIED } cr_alpha;

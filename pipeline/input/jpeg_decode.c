@@ -55,8 +55,7 @@ static void on_progress(j_common_ptr jpeg) {
     }
 }
 
-static void do_nothing(j_decompress_ptr jpeg) {
-    (void)jpeg;
+static void do_nothing(j_decompress_ptr) {
 }
 
 static boolean fill_buffer(j_decompress_ptr jpeg) {
@@ -112,7 +111,7 @@ static bool read_image(decoder *self) {
     if (!cr_raster_begin(raster, &header, prescale)) {
         return false;
     }
-    uint8_t *cmyk = NULL;
+    uint8_t *cmyk = nullptr;
     if (jpeg->out_color_space == JCS_CMYK) {
         cmyk = cr_raster_take(raster, 4 * (size_t)raster->row_width);
         if (!cmyk) {

@@ -7,7 +7,7 @@ static bool find_entry(const char *path, int item, cr_entry *entry, cr_error *er
     if (!source) {
         return false;
     }
-    cr_entry last = {0};
+    cr_entry last = {};
     while (cr_source_next(source, entry) && entry->number != item) {
         cr_entry_release(entry);
         last = *entry;
@@ -21,7 +21,7 @@ static bool find_entry(const char *path, int item, cr_entry *entry, cr_error *er
 }
 
 bool cr_input_load(const char *path, int item, cr_arena *arena, cr_image *image, cr_error *error) {
-    cr_entry entry = {0};
+    cr_entry entry = {};
     cr_scan scan;
     cr_error cause;
     bool loaded =

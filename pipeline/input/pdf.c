@@ -51,7 +51,7 @@ static bool check_whole(const cr_store *store, cr_error *error) {
     cr_cursor cursor = cr_cursor_over(store);
     cursor.position = store->size > sizeof tail ? store->size - sizeof tail : 0;
     size_t size = cr_cursor_read(&cursor, tail, sizeof tail);
-    const char *rest = NULL;
+    const char *rest = nullptr;
     for (const char *mark = tail;
          (mark = memmem(mark, (size_t)(tail + size - mark), "%%EOF", 5));) {
         rest = ++mark;
@@ -75,13 +75,13 @@ static bool read_line(cr_child *child, char line[LINE_BYTES]) {
 bool cr_pdf_count_pages(const cr_store *store, int *count, cr_error *error) {
     cr_child child;
     if (!check_whole(store, error) ||
-        !start(&child, (const char *const[]){"pdfinfo", "/dev/stdin", NULL}, store, error)) {
+        !start(&child, (const char *const[]){"pdfinfo", "/dev/stdin", nullptr}, store, error)) {
         return false;
     }
     long pages = 0;
     // The last such line, since a document's title comes earlier and may hold anything.
     for (char line[LINE_BYTES]; read_line(&child, line);) {
-        pages = strncmp(line, "Pages:", 6) == 0 ? strtol(line + 6, NULL, 10) : pages;
+        pages = strncmp(line, "Pages:", 6) == 0 ? strtol(line + 6, nullptr, 10) : pages;
     }
     char messages[MESSAGE_BYTES];
     cr_child_finish(&child, messages, sizeof messages);
@@ -95,7 +95,7 @@ bool cr_pdf_count_pages(const cr_store *store, int *count, cr_error *error) {
 // The columns of the list are page, number, type, width and height.
 static bool check_image_sizes(const cr_store *store, const char *page, cr_error *error) {
     const char *const arguments[] = {"pdfimages", "-list", "-f",         page,
-                                     "-l",        page,    "/dev/stdin", NULL};
+                                     "-l",        page,    "/dev/stdin", nullptr};
     cr_child child;
     if (!start(&child, arguments, store, error)) {
         return false;
@@ -104,9 +104,9 @@ static bool check_image_sizes(const cr_store *store, const char *page, cr_error 
     for (char line[LINE_BYTES]; good && read_line(&child, line);) {
         int skipped = 0;
         sscanf(line, "%*s %*s %*s%n", &skipped);
-        char *rest = NULL;
+        char *rest = nullptr;
         uint32_t width = (uint32_t)strtoul(line + skipped, &rest, 10);
-        good = cr_check_image_size(width, (uint32_t)strtoul(rest, NULL, 10), error);
+        good = cr_check_image_size(width, (uint32_t)strtoul(rest, nullptr, 10), error);
     }
     char messages[MESSAGE_BYTES];
     cr_child_finish(&child, messages, sizeof messages);
@@ -149,7 +149,7 @@ bool cr_pdf_decode(const cr_store *store, int page, cr_raster *raster) {
     snprintf(number, sizeof number, "%d", page);
     const char *const arguments[] = {"pdftoppm",       "-gray",      "-cropbox", "-scale-to",
                                      LONG_SIDE_PIXELS, "-f",         number,     "-l",
-                                     number,           "/dev/stdin", NULL};
+                                     number,           "/dev/stdin", nullptr};
     cr_child child;
     if (!check_image_sizes(store, number, raster->error) ||
         !start(&child, arguments, store, raster->error)) {

@@ -4,7 +4,7 @@
 
 #include <png.h>
 
-static const float METRES_PER_INCH = 0.0254F;
+constexpr float METRES_PER_INCH = 0.0254F;
 
 typedef struct {
     png_structp png;
@@ -21,9 +21,7 @@ static void on_error(png_structp png, const char *detail) {
     png_longjmp(png, 1);
 }
 
-static void on_warning(png_structp png, const char *detail) {
-    (void)png;
-    (void)detail;
+static void on_warning(png_structp, const char *) {
 }
 
 static void read_bytes(png_structp png, png_bytep buffer, size_t count) {
@@ -35,7 +33,7 @@ static void read_bytes(png_structp png, png_bytep buffer, size_t count) {
 static int orientation_of(const decoder *self) {
     static const char PREFIX[] = "Exif\0";
     png_uint_32 size = 0;
-    png_bytep exif = NULL;
+    png_bytep exif = nullptr;
     if (!png_get_eXIf_1(self->png, self->info, &size, &exif)) {
         return 0;
     }
@@ -62,7 +60,7 @@ static cr_image_header header_of(const decoder *self) {
 }
 
 static void read_row(const decoder *self, int count, uint8_t *grey) {
-    png_read_row(self->png, self->samples, NULL);
+    png_read_row(self->png, self->samples, nullptr);
     cr_grey_row(self->samples, count, self->layout, grey);
 }
 
@@ -101,7 +99,7 @@ static bool read_image(decoder *self) {
     png_set_read_fn(self->png, self->cursor, read_bytes);
     png_set_user_limits(self->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // the raster has ours
     // Skips every optional chunk but transparency and these two, and so inflates no text.
-    png_set_keep_unknown_chunks(self->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(self->png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_set_keep_unknown_chunks(self->png, PNG_HANDLE_CHUNK_AS_DEFAULT,
                                 (png_const_bytep) "pHYs\0eXIf", 2);
     png_read_info(self->png, self->info);
@@ -130,7 +128,7 @@ static bool read_image(decoder *self) {
     } else if (!read_interlaced(self)) {
         return false;
     }
-    png_read_end(self->png, NULL);
+    png_read_end(self->png, nullptr);
     return true;
 }
 
@@ -146,6 +144,6 @@ bool cr_png_decode(cr_cursor *cursor, cr_raster *raster) {
     self.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &self, on_error, on_warning);
     self.info = png_create_info_struct(self.png);
     bool decoded = self.info ? try_read_image(&self) : cr_fail(raster->error, "out of memory");
-    png_destroy_read_struct(&self.png, &self.info, NULL);
+    png_destroy_read_struct(&self.png, &self.info, nullptr);
     return decoded;
 }

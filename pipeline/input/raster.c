@@ -12,12 +12,13 @@ enum { MOST_KEPT_PIXELS = 16 << 20 };
 enum { FAX_WIDTH_PIXELS = 1728, TURN_BLOCK_PIXELS = 64 };
 
 // Ratios of the two resolutions: nearer 1 is not worth resampling, and further is a wrong tag.
-static const float LEAST_STRETCH = 1.02F, MOST_STRETCH = 4.25F;
+constexpr float LEAST_STRETCH = 1.02F;
+constexpr float MOST_STRETCH = 4.25F;
 
 void *cr_raster_take(cr_raster *raster, size_t bytes) {
     jmp_buf exhausted;
     jmp_buf *outer = raster->arena->exhausted;
-    void *volatile memory = NULL;
+    void *volatile memory = nullptr;
     raster->arena->exhausted = &exhausted;
     if (setjmp(exhausted) == 0) {
         memory = cr_arena_take(raster->arena, bytes);

@@ -40,7 +40,7 @@ void cr_raster_push(cr_raster *raster);
 // For when the decoder has closed its library's handles: the arena may jump.
 cr_scan cr_raster_finish(const cr_raster *raster);
 
-// Memory that fails with NULL and not with a jump, for use while a library's handle is open.
+// Memory that fails with nullptr and not with a jump, for use while a library's handle is open.
 void *cr_raster_take(cr_raster *raster, size_t bytes);
 
 #endif

@@ -139,11 +139,11 @@ static const uint8_t *peek_up_to(cr_records *records, uint64_t offset, size_t *c
     return records->window + (offset - records->window_start);
 }
 
-// NULL where the input ends too soon.
+// nullptr where the input ends too soon.
 static const uint8_t *peek(cr_records *records, uint64_t offset, size_t count) {
     size_t got = count;
     const uint8_t *bytes = peek_up_to(records, offset, &got);
-    return got == count ? bytes : NULL;
+    return got == count ? bytes : nullptr;
 }
 
 static void read_text(cr_records *records, uint64_t offset, size_t count, char *text) {
@@ -202,7 +202,7 @@ static bool locate_image(cr_records *records, uint64_t body, cr_framed_record *r
     uint64_t offset = body + KEY_LENGTH_OFFSET;
     int64_t length = 0;
     for (int i = 0; i < CR_COUNT(LENGTH_DIGITS); i++) {
-        char digits[8] = {0};
+        char digits[8] = {};
         offset += (uint64_t)length;
         read_text(records, offset, (size_t)LENGTH_DIGITS[i], digits);
         length = cr_padded_number(digits, LENGTH_DIGITS[i]);
@@ -261,7 +261,8 @@ static uint64_t measure(cr_records *records, bool wary, cr_framed_record *record
     if (end - body < SHORTEST_RECORD_BYTES) {
         return 0;
     }
-    bool sound = evident && !wary ? peek(records, end - 1, 1) != NULL : is_boundary(records, end);
+    bool sound =
+        evident && !wary ? peek(records, end - 1, 1) != nullptr : is_boundary(records, end);
     if (!sound) {
         return 0;
     }
@@ -359,7 +360,7 @@ static bool fill_ascii_table(cr_records *records, cr_error *error) {
 
 bool cr_records_open(cr_records *records, cr_store *store, int pipe, const uint8_t *head,
                      size_t size, cr_error *error) {
-    *records = (cr_records){.store = store ? cr_store_share(store) : NULL, .pipe = pipe};
+    *records = (cr_records){.store = store ? cr_store_share(store) : nullptr, .pipe = pipe};
     if (!cr_framing_of(head, size, &records->framing)) {
         return cr_fail(error, "the file is no cash letter");
     }
@@ -374,5 +375,5 @@ bool cr_records_open(cr_records *records, cr_store *store, int pipe, const uint8
 void cr_records_close(cr_records *records) {
     cr_store_release(records->store);
     free(records->window);
-    *records = (cr_records){0};
+    *records = (cr_records){};
 }

@@ -31,7 +31,7 @@ bool cr_framing_of(const uint8_t *head, size_t size, cr_framing *framing);
 typedef struct {
     cr_framing framing;
     char ascii[256]; // of each byte
-    cr_store *store; // NULL for a pipe
+    cr_store *store; // nullptr for a pipe
     int pipe;
     int failure; // an errno, after which the input seems to end
     uint64_t position;
@@ -52,7 +52,7 @@ typedef struct {
     uint64_t image_offset, image_size; // in an image record
 } cr_framed_record;
 
-// Reads from `store`, which it shares, or if that is NULL, from `head` and then `pipe`.
+// Reads from `store`, which it shares, or if that is nullptr, from `head` and then `pipe`.
 bool cr_records_open(cr_records *records, cr_store *store, int pipe, const uint8_t *head,
                      size_t size, cr_error *error);
 // Takes all zeros too.
@@ -60,7 +60,7 @@ void cr_records_close(cr_records *records);
 
 // A stretch that is no record comes as one damaged record, up to the next that looks sound.
 cr_framed_record cr_records_next(cr_records *records);
-// A store with the image of the record just read, and where in it that starts; or NULL.
+// A store with the image of the record just read, and where in it that starts; or nullptr.
 cr_store *cr_records_image(cr_records *records, const cr_framed_record *record, uint64_t *offset,
                            cr_error *error);
 

@@ -4,8 +4,6 @@
 
 #include "pipeline/image/image.h"
 
-#include <stdbool.h>
-
 typedef struct {
     // Grey, upright by the file's orientation tag, with square pixels, and reduced if it is huge.
     cr_image image;

@@ -14,7 +14,7 @@
 
 struct cr_source {
     cr_format format;
-    cr_store *store; // NULL for a cash letter from a pipe
+    cr_store *store; // nullptr for a cash letter from a pipe
     int owned_pipe;  // or -1
     int entries, pages;
     cr_tiff_file tiff;
@@ -58,19 +58,19 @@ static bool start_format(cr_source *source, const file_head *head, int pipe, cr_
            cr_tiff_open(&source->tiff, cr_cursor_over(source->store), error);
 }
 
-// Takes `store` over. Where that is NULL, the input is `head` and then `pipe`.
+// Takes `store` over. Where that is nullptr, the input is `head` and then `pipe`.
 static cr_source *start(cr_store *store, const file_head *head, int pipe, cr_error *error) {
     cr_source *source = calloc(1, sizeof *source);
     if (!source) {
         cr_store_release(store);
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     source->store = store;
     source->owned_pipe = -1;
     if (!start_format(source, head, pipe, error)) {
         cr_source_close(source);
-        return NULL;
+        return nullptr;
     }
     return source;
 }
@@ -79,7 +79,7 @@ static cr_source *open_store(cr_store *store, cr_error *error) {
     file_head head;
     if (!store || !read_head(cr_cursor_over(store), &head, error)) {
         cr_store_release(store);
-        return NULL;
+        return nullptr;
     }
     return start(store, &head, -1, error);
 }
@@ -88,7 +88,7 @@ static cr_source *open_store(cr_store *store, cr_error *error) {
 static cr_source *open_owned(int descriptor, cr_error *error) {
     if (descriptor < 0) {
         cr_fail_errno(error, "cannot open", errno);
-        return NULL;
+        return nullptr;
     }
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
@@ -97,12 +97,12 @@ static cr_source *open_owned(int descriptor, cr_error *error) {
     }
     file_head head;
     ssize_t got = cr_read_fully(descriptor, head.bytes, sizeof head.bytes);
-    cr_source *source = NULL;
+    cr_source *source = nullptr;
     if (got < 0) {
         cr_fail_errno(error, "cannot read", errno);
     } else {
         head.size = (size_t)got;
-        source = start(NULL, &head, head.size == sizeof head.bytes ? descriptor : -1, error);
+        source = start(nullptr, &head, head.size == sizeof head.bytes ? descriptor : -1, error);
     }
     if (source) {
         source->owned_pipe = descriptor;
@@ -157,9 +157,9 @@ static bool next_page(cr_source *source, cr_entry *entry) {
 }
 
 bool cr_source_next(cr_source *source, cr_entry *entry) {
-    *entry = (cr_entry){0};
+    *entry = (cr_entry){};
     if (!(source->format == CR_FORMAT_CASH_LETTER ? next_check : next_page)(source, entry)) {
-        *entry = (cr_entry){0};
+        *entry = (cr_entry){};
         return false;
     }
     entry->number = ++source->entries;
@@ -211,5 +211,5 @@ bool cr_entry_decode(const cr_entry *entry, cr_arena *arena, cr_scan *scan, cr_e
 
 void cr_entry_release(cr_entry *entry) {
     cr_store_release(entry->place.store);
-    entry->place.store = NULL;
+    entry->place.store = nullptr;
 }

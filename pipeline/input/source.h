@@ -41,13 +41,13 @@ typedef struct {
     } place;           // private
 } cr_entry;
 
-// These return NULL where the input is unreadable, empty or of no supported format.
+// These return nullptr where the input is unreadable, empty or of no supported format.
 cr_source *cr_source_open(const char *path, cr_error *error);
 // For stdin and pipes. The descriptor stays the caller's to close.
 cr_source *cr_source_open_descriptor(int descriptor, cr_error *error);
 // `bytes` are not copied, and must outlive the source and its entries.
 cr_source *cr_source_open_memory(const void *bytes, size_t size, cr_error *error);
-// Takes NULL too.
+// Takes nullptr too.
 void cr_source_close(cr_source *source);
 
 // False after the last entry. An open source gives at least one, failed if need be.

@@ -34,12 +34,12 @@ static cr_store *new_store(uint64_t size, size_t copy_bytes, cr_error *error) {
     cr_store *store = malloc(sizeof *store + copy_bytes);
     if (!store) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     atomic_init(&store->users, 1);
     store->descriptor = -1;
     store->size = size;
-    store->bytes = NULL;
+    store->bytes = nullptr;
     return store;
 }
 
@@ -90,7 +90,7 @@ cr_store *cr_store_spooling(const void *head, size_t size, int pipe, cr_error *e
     int file = memfd_create("checkread", MFD_CLOEXEC);
     if (file < 0) {
         cr_fail_errno(error, "cannot hold the input in memory", errno);
-        return NULL;
+        return nullptr;
     }
     uint64_t total = 0;
     bool good = spool(file, head, size, &total, error);
@@ -102,7 +102,7 @@ cr_store *cr_store_spooling(const void *head, size_t size, int pipe, cr_error *e
     }
     if (!good) {
         close(file);
-        return NULL;
+        return nullptr;
     }
     return cr_store_of_file(file, total, error);
 }

@@ -20,7 +20,7 @@ struct cr_store {
     uint8_t copy[];
 };
 
-// Each returns NULL on failure.
+// Each returns nullptr on failure.
 // Takes `descriptor` over, and closes it on failure too.
 cr_store *cr_store_of_file(int descriptor, uint64_t size, cr_error *error);
 cr_store *cr_store_borrowing(const void *bytes, size_t size, cr_error *error);

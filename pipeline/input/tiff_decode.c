@@ -10,7 +10,7 @@
 enum { WHOLE_STRIP_BYTES = 8 << 20 };
 
 static cr_image_header header_of(TIFF *tiff) {
-    cr_image_header header = {0};
+    cr_image_header header = {};
     uint16_t orientation = 0;
     uint16_t unit = 0;
     uint16_t bits = 0;
@@ -41,7 +41,7 @@ static void *take_block(cr_raster *raster, uint64_t bytes, int copies) {
     if (bytes > (uint64_t)(CR_MAX_TIFF_BLOCK_BYTES / copies)) {
         cr_fail(raster->error, "the TIFF's strips or tiles are over the limit of %d MB",
                 CR_MAX_TIFF_BLOCK_BYTES >> 20);
-        return NULL;
+        return nullptr;
     }
     return cr_raster_take(raster, bytes * (size_t)copies);
 }
@@ -91,7 +91,7 @@ static bool read_tiles(cr_tiff_file *file, const cr_tiff_samples *samples, cr_ra
     uint64_t row_bytes = TIFFTileRowSize64(tiff);
     uint64_t plane_bytes = TIFFTileSize64(tiff);
     uint8_t *block = take_block(raster, plane_bytes, samples->planes);
-    uint8_t *grey = block ? take_block(raster, (uint64_t)width, band) : NULL;
+    uint8_t *grey = block ? take_block(raster, (uint64_t)width, band) : nullptr;
     if (!grey) {
         return false;
     }

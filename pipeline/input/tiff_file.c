@@ -8,10 +8,7 @@ static tmsize_t read_bytes(thandle_t cursor, void *buffer, tmsize_t count) {
     return (tmsize_t)cr_cursor_read(cursor, buffer, (size_t)count);
 }
 
-static tmsize_t refuse_write(thandle_t cursor, void *buffer, tmsize_t count) {
-    (void)cursor;
-    (void)buffer;
-    (void)count;
+static tmsize_t refuse_write(thandle_t, void *, tmsize_t) {
     return -1;
 }
 
@@ -26,16 +23,13 @@ static toff_t size_of(thandle_t cursor) {
     return ((const cr_cursor *)cursor)->size;
 }
 
-static int close_nothing(thandle_t cursor) {
-    (void)cursor;
+static int close_nothing(thandle_t) {
     return 0;
 }
 
 // Returning 1 keeps a message from libtiff's own handlers, which print.
-__attribute__((format(printf, 4, 0))) static int
-on_error(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments) {
-    (void)tiff;
-    (void)module;
+[[gnu::format(printf, 4, 0)]] static int on_error(TIFF *, void *context, const char *,
+                                                  const char *format, va_list arguments) {
     cr_tiff_file *file = context;
     if (!file->damaged) {
         vsnprintf(file->detail.message, sizeof file->detail.message, format, arguments);
@@ -45,8 +39,8 @@ on_error(TIFF *tiff, void *context, const char *module, const char *format, va_l
 }
 
 // The fax and JPEG codecs only warn when data ends early or makes no sense, and fill in the rest.
-__attribute__((format(printf, 4, 0))) static int
-on_warning(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments) {
+[[gnu::format(printf, 4, 0)]] static int on_warning(TIFF *tiff, void *context, const char *module,
+                                                    const char *format, va_list arguments) {
     bool loses_pixels =
         module && (strncmp(module, "Fax", 3) == 0 || strcmp(module, "JPEGLib") == 0 ||
                    strcmp(module, "LibJpeg") == 0 || strstr(format, "Improper JPEG"));
@@ -70,7 +64,7 @@ bool cr_tiff_open(cr_tiff_file *file, cr_cursor cursor, cr_error *error) {
     // No honest buffer is larger than a block or the file; a tag may claim any size.
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)(CR_MAX_TIFF_BLOCK_BYTES + cursor.size));
     file->tiff = TIFFClientOpenExt("image", "rhm", &file->cursor, read_bytes, refuse_write, seek,
-                                   close_nothing, size_of, NULL, NULL, options);
+                                   close_nothing, size_of, nullptr, nullptr, options);
     TIFFOpenOptionsFree(options);
     return file->tiff || cr_tiff_fail(file, error);
 }
@@ -78,7 +72,7 @@ bool cr_tiff_open(cr_tiff_file *file, cr_cursor cursor, cr_error *error) {
 void cr_tiff_close(cr_tiff_file *file) {
     if (file->tiff) {
         TIFFClose(file->tiff);
-        file->tiff = NULL;
+        file->tiff = nullptr;
     }
 }
 
@@ -86,7 +80,7 @@ void cr_tiff_close(cr_tiff_file *file) {
 static bool has_too_many_pages(const cr_tiff_file *file) {
     cr_tiff_file probe;
     bool found =
-        cr_tiff_open(&probe, file->cursor, NULL) && TIFFSetDirectory(probe.tiff, CR_MAX_PAGES);
+        cr_tiff_open(&probe, file->cursor, nullptr) && TIFFSetDirectory(probe.tiff, CR_MAX_PAGES);
     cr_tiff_close(&probe);
     return found;
 }

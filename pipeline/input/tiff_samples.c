@@ -47,7 +47,7 @@ static int count_colours(TIFF *tiff, int photometric, bool planar) {
 
 static cr_alpha alpha_of(TIFF *tiff) {
     uint16_t count = 0;
-    const uint16_t *kinds = NULL;
+    const uint16_t *kinds = nullptr;
     if (!TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) || count == 0) {
         return CR_ALPHA_NONE;
     }
@@ -89,9 +89,9 @@ bool cr_tiff_samples_describe(TIFF *tiff, cr_tiff_samples *samples) {
 }
 
 static bool read_palette(TIFF *tiff, cr_tiff_samples *samples, cr_raster *raster) {
-    const uint16_t *red = NULL;
-    const uint16_t *green = NULL;
-    const uint16_t *blue = NULL;
+    const uint16_t *red = nullptr;
+    const uint16_t *green = nullptr;
+    const uint16_t *blue = nullptr;
     if (!TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue)) {
         return cr_fail(raster->error, "the TIFF is damaged: its palette is missing");
     }
@@ -196,7 +196,7 @@ static void unpack(const cr_tiff_samples *samples, const uint8_t *row, size_t pl
 
 void cr_tiff_samples_to_grey(const cr_tiff_samples *samples, const uint8_t *row, size_t plane_bytes,
                              int count, uint8_t *grey) {
-    uint8_t(*octets)[8] = samples->octets;
+    uint8_t (*octets)[8] = samples->octets;
     if (octets) {
         size_t whole = (size_t)count / 8;
         for (size_t byte = 0; byte < whole; byte++) {

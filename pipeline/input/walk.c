@@ -73,7 +73,7 @@ static bool may_hold_scans(const char *path) {
     uint8_t head[CR_FORMAT_HEAD_BYTES];
     ssize_t size = cr_read_fully(descriptor, head, sizeof head);
     close(descriptor);
-    return size < 0 || cr_format_of(head, (size_t)size, NULL) != CR_FORMAT_OTHER;
+    return size < 0 || cr_format_of(head, (size_t)size, nullptr) != CR_FORMAT_OTHER;
 }
 
 static bool report(const walker *self, const char *path, int number) {
@@ -85,7 +85,7 @@ static bool report(const walker *self, const char *path, int number) {
 static bool walk_folder(walker *self, const char *path, const struct stat *status);
 
 static bool walk_member(walker *self, const char *folder, const char *name) {
-    char *path = NULL;
+    char *path = nullptr;
     if (asprintf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name) < 0) {
         return report(self, folder, ENOMEM);
     }
@@ -94,12 +94,12 @@ static bool walk_member(walker *self, const char *folder, const char *name) {
     if (stat(path, &status) != 0) {
         bool leads_nowhere = errno == ENOENT || errno == ELOOP;
         if (!leads_nowhere || is_named_as_scan(name)) {
-            go_on = self->visit(self->context, path, NULL);
+            go_on = self->visit(self->context, path, nullptr);
         }
     } else if (S_ISDIR(status.st_mode)) {
         go_on = walk_folder(self, path, &status);
     } else if (S_ISREG(status.st_mode) && (is_named_as_scan(name) || may_hold_scans(path))) {
-        go_on = self->visit(self->context, path, NULL);
+        go_on = self->visit(self->context, path, nullptr);
     }
     free(path);
     return go_on;
@@ -119,7 +119,7 @@ static bool walk_folder(walker *self, const char *path, const struct stat *statu
     if (failure) {
         return failure == EEXIST || report(self, path, failure);
     }
-    struct dirent **members = NULL;
+    struct dirent **members = nullptr;
     int count = scandir(path, &members, is_member, compare_names);
     if (count < 0) {
         return report(self, path, errno);
@@ -136,7 +136,7 @@ static bool walk_folder(walker *self, const char *path, const struct stat *statu
 bool cr_walk(const char *path, cr_walk_visit *visit, void *context) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
-        return visit(context, path, NULL);
+        return visit(context, path, nullptr);
     }
     walker self = {.visit = visit, .context = context};
     bool finished = walk_folder(&self, path, &status);

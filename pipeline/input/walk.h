@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-// `problem` is NULL for a file to open with cr_source_open, or says why a folder could not be
+// `problem` is nullptr for a file to open with cr_source_open, or says why a folder could not be
 // listed. Both arguments last only for the call. Returning false stops the walk.
 typedef bool cr_walk_visit(void *context, const char *path, const cr_error *problem);
 

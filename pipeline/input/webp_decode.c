@@ -37,7 +37,7 @@ bool cr_webp_decode(cr_cursor *cursor, cr_raster *raster) {
     config.options.scaled_height = raster->row_count;
     config.output.colorspace = MODE_RGBA;
 
-    WebPIDecoder *decoder = WebPIDecode(NULL, 0, &config);
+    WebPIDecoder *decoder = WebPIDecode(nullptr, 0, &config);
     status = decoder ? VP8_STATUS_SUSPENDED : VP8_STATUS_OUT_OF_MEMORY;
     while (status == VP8_STATUS_SUSPENDED && size > 0) {
         status = WebPIAppend(decoder, buffer, size);

@@ -34,7 +34,7 @@ static bool write_text(FILE *out, const char *text) {
     if (!*text) {
         return true;
     }
-    char *cell = NULL;
+    char *cell = nullptr;
     size_t size = 0;
     FILE *buffer = open_memstream(&cell, &size);
     if (!buffer) {

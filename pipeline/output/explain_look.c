@@ -7,7 +7,8 @@
 
 enum { ROW_PIXELS = 14, ZOOM = 2, SHOWN_VALUES = 3 };
 
-static const float SURE = 0.9F, LIKELY = 0.5F;
+constexpr float SURE = 0.9F;
+constexpr float LIKELY = 0.5F;
 
 static cr_image image_of(const nn_tensor *ink, cr_arena *arena) {
     cr_image image = cr_image_new(arena, ink->width, ink->height, 0);
@@ -24,8 +25,9 @@ static cr_image image_of(const nn_tensor *ink, cr_arena *arena) {
 static fst_sequence path_of(const cr_interpretation *inside, const char *value, cr_arena *arena) {
     cr_support support = cr_interpret_value(inside, value, false, arena);
     fst_sequence path = fst_viterbi(&support.paths, arena);
-    const fst_graph *compositions[] = {
-        &support.paths, inside->language.constraint ? &inside->readings : NULL, &inside->written};
+    const fst_graph *compositions[] = {&support.paths,
+                                       inside->language.constraint ? &inside->readings : nullptr,
+                                       &inside->written};
     for (int k = 0; k < CR_COUNT(compositions); k++) {
         for (int i = 0; compositions[k] && i < path.count; i++) {
             path.items[i] = path.items[i] < 0 ? -1 : compositions[k]->origins[path.items[i]].left;

@@ -7,7 +7,7 @@
 
 enum { SHOWN_BOXES = 4, LABELS_DOWN_THE_WIDTH = 85 };
 
-static const float LEAST_SHOWN_BOX = -7; // log odds
+constexpr float LEAST_SHOWN_BOX = -7; // log odds
 
 static const char STYLE[] =
     "<style>\n"

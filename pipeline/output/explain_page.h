@@ -10,7 +10,7 @@ typedef struct {
     const char *source;
     checkread_item item;
     double threshold;
-    const cr_check *check; // or, if that is NULL, a crop of this kind:
+    const cr_check *check; // or, if that is nullptr, a crop of this kind:
     const cr_field *crop;
     checkread_field_kind kind;
 } cr_explanation;

@@ -37,7 +37,7 @@ static inline const char *cr_field_reading(const checkread_item *item, checkread
     return is_text ? field->text : field->value;
 }
 
-// Each of these is NULL if memory runs out.
+// Each of these is nullptr if memory runs out.
 json_t *cr_json_outcome(const cr_outcome *outcome);
 json_t *cr_json_amount(checkread_amount amount);
 json_t *cr_json_box(checkread_box box);

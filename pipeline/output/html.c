@@ -1,11 +1,12 @@
 #include "pipeline/output/html.h"
 
-#include "base/embed.h"
 #include "pipeline/image/encode.h"
 
 enum { MAX_PNG_PIXELS = 100000 };
 
-CR_EMBED(cr_page_css, "pipeline/output/assets/page.css");
+static const char PAGE_CSS[] = {
+#embed "assets/page.css" suffix(, 0)
+};
 
 void cr_html_begin(FILE *out, const char *title) {
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -14,7 +15,7 @@ void cr_html_begin(FILE *out, const char *title) {
           "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>",
           out);
     cr_html_text(out, title);
-    fprintf(out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n", cr_page_css);
+    fprintf(out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n", PAGE_CSS);
 }
 
 void cr_html_end(FILE *out) {
@@ -49,7 +50,7 @@ bool cr_html_image_uri(FILE *out, const cr_image *image, cr_arena *arena) {
     cr_encoding encoding = {.format = small ? CR_ENCODE_PNG : CR_ENCODE_JPEG};
     cr_arena_mark mark = cr_arena_here(arena);
     cr_encoded encoded;
-    bool ok = cr_image_encode(image, encoding, arena, &encoded, NULL);
+    bool ok = cr_image_encode(image, encoding, arena, &encoded, nullptr);
     if (ok) {
         cr_html_data_uri(out, small ? "image/png" : "image/jpeg", encoded.bytes, encoded.size);
     }

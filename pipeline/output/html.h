@@ -4,7 +4,6 @@
 
 #include "pipeline/image/image.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 // Everything up to and including <body>, with assets/page.css.

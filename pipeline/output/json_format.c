@@ -1,4 +1,4 @@
-// JSON Lines. jansson passes a failure upward: setting or packing a NULL fails in turn.
+// JSON Lines. jansson passes a failure upward: setting or packing a nullptr fails in turn.
 #include "pipeline/output/format.h"
 #include "pipeline/output/wording.h"
 
@@ -22,7 +22,7 @@ json_t *cr_json_names(unsigned bits, const char *(*name_of)(unsigned bit)) {
     for (; bits; bits &= bits - 1) {
         if (json_array_append_new(names, json_string(name_of(bits & -bits))) != 0) {
             json_decref(names);
-            return NULL;
+            return nullptr;
         }
     }
     return names;
@@ -41,7 +41,7 @@ json_t *cr_json_amount(checkread_amount amount) {
 static json_t *joined(json_t *object, json_t *more) {
     if (json_object_update_new(object, more) != 0) {
         json_decref(object);
-        return NULL;
+        return nullptr;
     }
     return object;
 }
@@ -49,7 +49,7 @@ static json_t *joined(json_t *object, json_t *more) {
 static json_t *with(json_t *object, const char *key, json_t *value) {
     if (json_object_set_new(object, key, value) != 0) {
         json_decref(object);
-        return NULL;
+        return nullptr;
     }
     return object;
 }
@@ -121,9 +121,7 @@ json_t *cr_json_outcome(const cr_outcome *outcome) {
     return item->record.present ? with(object, "record", record_json(&item->record)) : object;
 }
 
-static void write_head(FILE *out, checkread_field_kind field) {
-    (void)out;
-    (void)field;
+static void write_head(FILE *, checkread_field_kind) {
 }
 
 static bool write_item(FILE *out, const cr_outcome *outcome) {

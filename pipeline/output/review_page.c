@@ -2,22 +2,28 @@
 // lays out nor decodes anything but the check in view.
 #include "pipeline/output/review_page.h"
 
-#include "base/embed.h"
 #include "pipeline/output/html.h"
 #include "pipeline/output/wording.h"
 
 #include <stdlib.h>
 
-CR_EMBED(cr_review_css, "pipeline/output/assets/review.css");
-CR_EMBED(cr_review_html, "pipeline/output/assets/review.html");
-CR_EMBED(cr_ledger_js, "pipeline/output/assets/ledger.js");
-CR_EMBED(cr_review_js, "pipeline/output/assets/review.js");
+static const char REVIEW_CSS[] = {
+#embed "assets/review.css" suffix(, 0)
+};
+static const char REVIEW_HTML[] = {
+#embed "assets/review.html" suffix(, 0)
+};
+static const char LEDGER_JS[] = {
+#embed "assets/ledger.js" suffix(, 0)
+};
+static const char REVIEW_JS[] = {
+#embed "assets/review.js" suffix(, 0)
+};
 
 void cr_review_begin(FILE *out, checkread_field_kind field) {
     cr_html_begin(out, "Check review");
-    fprintf(out, "<style>\n%s</style>\n%s<script data-field=\"%s\">\n%s%s</script>\n",
-            cr_review_css, cr_review_html, field ? checkread_field_name(field) : "", cr_ledger_js,
-            cr_review_js);
+    fprintf(out, "<style>\n%s</style>\n%s<script data-field=\"%s\">\n%s%s</script>\n", REVIEW_CSS,
+            REVIEW_HTML, field ? checkread_field_name(field) : "", LEDGER_JS, REVIEW_JS);
 }
 
 static json_t *picture_json(const checkread_picture *picture) {
@@ -39,7 +45,7 @@ static json_t *item_json(const cr_outcome *outcome, const checkread_picture *pic
         json_array_append_new(amounts, cr_json_amount(item->amounts[i]));
     }
     // The browser decides where the ledger is saved, so only a full path will find the image.
-    char *path = strcmp(outcome->source, "-") == 0 ? NULL : realpath(outcome->source, NULL);
+    char *path = strcmp(outcome->source, "-") == 0 ? nullptr : realpath(outcome->source, nullptr);
     json_t *object = json_pack("{so so ss so so so so}", "read", cr_json_outcome(outcome), "path",
                                cr_json_text(path ? path : outcome->source), "currency",
                                cr_currency(item->locale), "amounts", amounts, "reasons",

@@ -6,7 +6,7 @@
 #include "pipeline/output/format.h"
 
 void cr_review_begin(FILE *out, checkread_field_kind field);
-// `picture` may be NULL. False if memory runs out.
+// `picture` may be nullptr. False if memory runs out.
 bool cr_review_item(FILE *out, const cr_outcome *outcome, const checkread_picture *picture);
 // Without this the page warns that the batch did not finish.
 void cr_review_end(FILE *out);

@@ -13,7 +13,7 @@ cr_money_text cr_money_plain(int64_t cents) {
 
 cr_money_text cr_money_grouped(int64_t cents, checkread_locale locale) {
     cr_money_text plain = cr_money_plain(cents);
-    cr_money_text money = {0};
+    cr_money_text money = {};
     char *out = money.text;
     int group = locale == CHECKREAD_LOCALE_IN ? 2 : 3;
     int digits_left = (int)strcspn(plain.text, ".");
@@ -53,7 +53,7 @@ int cr_write_printable(FILE *out, const char *text) {
 }
 
 char *cr_valid_utf8(const char *text) {
-    char *valid = NULL;
+    char *valid = nullptr;
     size_t size = 0;
     FILE *out = open_memstream(&valid, &size);
     if (out) {

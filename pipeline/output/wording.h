@@ -20,7 +20,7 @@ const char *cr_currency(checkread_locale locale);
 // Writes valid UTF-8 that cannot steer a terminal or break a line: a control character, and a byte
 // that is no UTF-8, becomes \xNN. Returns the columns taken.
 int cr_write_printable(FILE *out, const char *text);
-// The same, but control characters stay. The caller frees it; NULL if memory runs out.
+// The same, but control characters stay. The caller frees it; nullptr if memory runs out.
 char *cr_valid_utf8(const char *text);
 
 // The names of the set bits, as `name_of` gives them, with `separator` between.

@@ -4,10 +4,13 @@
 #include "nn/loss.h"
 #include "pipeline/stages/micr.h"
 
-static const float LIKELY_FRONT = 0.5F, SURE_LOCALE = 0.9F;
-static const float MICR_EVIDENCE = 2000; // odds that a line has its own country's pattern
-static const float DOUBTFUL = -0.3F;     // a log probability that earns a second look
-static const float LEAST_LEGIBLE_SIZE = 7, POOR_SIZE = 11; // of the figures, in pixels
+constexpr float LIKELY_FRONT = 0.5F;
+constexpr float SURE_LOCALE = 0.9F;
+constexpr float MICR_EVIDENCE = 2000; // odds that a line has its own country's pattern
+constexpr float DOUBTFUL = -0.3F;     // a log probability that earns a second look
+// Sizes of the figures, in pixels.
+constexpr float LEAST_LEGIBLE_SIZE = 7;
+constexpr float POOR_SIZE = 11;
 
 cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkread_locale locale,
                       const cr_image *image, const cr_located *located, cr_arena *arena) {
@@ -24,7 +27,7 @@ cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkrea
     return (cr_field){.recognizer = kind == CHECKREAD_MICR     ? &model->micr
                                     : kind == CHECKREAD_DIGITS ? &model->digits
                                                                : &model->writing,
-                      .language = {grammar, &model->grammars[grammar], NULL},
+                      .language = {grammar, &model->grammars[grammar], nullptr},
                       .image = image,
                       .located = located,
                       .training = located && located->gradient,
@@ -79,7 +82,7 @@ static void read_amount(cr_check *check, const cr_model *model, double threshold
     cr_field_read_page(&check->amounts[CR_COURTESY], CR_LINE_COURTESY);
     cr_field_read_page(&check->amounts[CR_LEGAL], CR_LINE_LEGAL);
     for (int pass = 0; pass < 2; pass++) {
-        check->joint = cr_join(model->decision, check->amounts, NULL);
+        check->joint = cr_join(model->decision, check->amounts, nullptr);
         check->reasons = cr_review_reasons(&check->joint, check->amounts, threshold);
         if (pass || !check->reasons ||
             check->reasons & (CHECKREAD_REASON_COURTESY_BLANK | CHECKREAD_REASON_LEGAL_BLANK)) {
@@ -125,7 +128,8 @@ void cr_check_read(cr_check *check, const cr_model *model, checkread_locale loca
 }
 
 bool cr_check_is_convincing(const cr_check *check) {
-    static const float LEGIBLE = -3, SURE_FRONT = 0.999F;
+    constexpr float LEGIBLE = -3;
+    constexpr float SURE_FRONT = 0.999F;
     const cr_field *words = &check->amounts[CR_LEGAL];
     return check->front > SURE_FRONT ||
            (check->micr.reading_count && check->micr.readings[0].score > LEGIBLE) ||

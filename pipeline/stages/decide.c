@@ -3,13 +3,15 @@
 #include "base/common.h"
 #include "pipeline/checkread.h"
 
-static const double LEAST_DOUBT = 1e-3; // no pair of readings is surer than this
-static const float LEAST_SIDE = -40;    // stands for a value that a side's search did not find
+constexpr double LEAST_DOUBT = 1e-3; // no pair of readings is surer than this
+constexpr float LEAST_SIDE = -40;    // stands for a value that a side's search did not find
 
 // A side bears a value out if it is this close to the side's own best, and not lost in garbage.
-static const float NEAR_BEST = -2.3F, READABLE = -5;
+constexpr float NEAR_BEST = -2.3F;
+constexpr float READABLE = -5;
 // Expected scribbles on a side. A suspected one stops a check, but hides no other reason.
-static const float STRUCK = 0.5F, SUSPECTED = 0.1F;
+constexpr float STRUCK = 0.5F;
+constexpr float SUSPECTED = 0.1F;
 
 // In double precision: a confidence near 1 is told by what it lacks.
 static double probability(double score) {
@@ -30,7 +32,7 @@ static double agreement(const float *weights, const cr_candidate *candidate) {
 }
 
 static scores score_outcomes(const float *weights, const cr_joint *joint) {
-    scores sums = {0};
+    scores sums = {};
     double same = 0;
     for (const cr_candidate *c = joint->candidates; c < joint->candidates + joint->count; c++) {
         sums.masses[CR_COURTESY] += probability(c->sides[CR_COURTESY]);
@@ -58,7 +60,7 @@ static void add_candidate(cr_joint *joint, const cr_field sides[CR_SIDES], const
 }
 
 cr_joint cr_join(const nn_parameter *weights, const cr_field sides[CR_SIDES], const char *label) {
-    cr_joint joint = {0};
+    cr_joint joint = {};
     for (int side = 0; side < CR_SIDES; side++) {
         for (int i = 0; i < sides[side].reading_count; i++) {
             add_candidate(&joint, sides, sides[side].readings[i].value.text);
@@ -119,7 +121,7 @@ unsigned cr_review_reasons(const cr_joint *joint, const cr_field sides[CR_SIDES]
     bool differ = false, suspected = false;
     for (int side = 0; side < CR_SIDES; side++) {
         const cr_field *field = &sides[side];
-        cr_transcript transcript = cr_field_transcribe(field, NULL);
+        cr_transcript transcript = cr_field_transcribe(field, nullptr);
         suspected |= transcript.struck > SUSPECTED;
         if (transcript.struck > STRUCK) {
             reasons |= CHECKREAD_REASON_STRUCK_OUT;

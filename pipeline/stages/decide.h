@@ -19,7 +19,7 @@ typedef struct {
     double differ, unread;                                   // the other two probabilities
 } cr_joint;
 
-// `label` is one more candidate, or NULL.
+// `label` is one more candidate, or nullptr.
 cr_joint cr_join(const nn_parameter *weights, const cr_field sides[CR_SIDES], const char *label);
 
 // Minus the log probability of `label`, or if that is "", of there being no agreement. Adds

@@ -7,13 +7,15 @@
 
 // Most lines are plain, and a narrow search finds them.
 static const cr_search QUICK = {9, 10, false}, WIDE = {14, 15, true};
-static const float UNLIKELY_LOOK = 3;    // below the first box, it gets the narrow search only
-static const float QUICK_IS_ENOUGH = -3; // log score of its readings
+constexpr float UNLIKELY_LOOK = 3;    // below the first box, it gets the narrow search only
+constexpr float QUICK_IS_ENOUGH = -3; // log score of its readings
 
 enum { READING_BOXES = 3, TRAINING_BOXES = 4 };
-static const float LEAST_BOX = -7, READING_BOX_GAP = 6, TRAINING_BOX_GAP = 9;
-static const float LIKELY_LOOK = -2;      // only these are searched again for a lost label
-static const float SECOND_LINE_DOUBT = 3; // log odds within which both ways are read
+constexpr float LEAST_BOX = -7;
+constexpr float READING_BOX_GAP = 6;
+constexpr float TRAINING_BOX_GAP = 9;
+constexpr float LIKELY_LOOK = -2;      // only these are searched again for a lost label
+constexpr float SECOND_LINE_DOUBT = 3; // log odds within which both ways are read
 
 static float softplus(float x) {
     return fst_log_add(0, x);
@@ -158,7 +160,7 @@ void cr_field_read_page(cr_field *field, cr_line_kind kind) {
 
 void cr_field_search_page(cr_field *field, cr_line_kind kind, const char *value) {
     enum { SEARCHED_BOXES = 40 };
-    static const float FOUND = -4;
+    constexpr float FOUND = -4;
     cr_box boxes[SEARCHED_BOXES];
     int count = cr_locate_boxes(field->located, kind, FST_NEVER, SEARCHED_BOXES, boxes);
     for (int i = field->look_count; i < count && field->look_count < CR_MAX_LOOKS; i++) {
@@ -186,7 +188,7 @@ void cr_field_read_crop(cr_field *field, const cr_cut *cut) {
 }
 
 static cr_look *likeliest_look(const cr_field *field) {
-    cr_look *best = NULL;
+    cr_look *best = nullptr;
     for (int i = 0; i < field->look_count; i++) {
         best = !best || field->looks[i]->score > best->score ? field->looks[i] : best;
     }
@@ -252,11 +254,12 @@ cr_transcript cr_field_transcribe(const cr_field *field, const char *value) {
 }
 
 bool cr_field_is_blank(const cr_field *field) {
-    static const float LIKELY = -0.7F, PLAUSIBLE = -1.5F;
+    constexpr float LIKELY = -0.7F;
+    constexpr float PLAUSIBLE = -1.5F;
     if (field->reading_count && field->readings[0].score > PLAUSIBLE) {
         return false;
     }
-    return field->absent > LIKELY || !*cr_field_transcribe(field, NULL).text.text;
+    return field->absent > LIKELY || !*cr_field_transcribe(field, nullptr).text.text;
 }
 
 float cr_field_outcome_backward(cr_field *field, const char *outcome, float scale,
@@ -287,7 +290,7 @@ float cr_field_outcome_backward(cr_field *field, const char *outcome, float scal
 
 int cr_field_backward(cr_field *field, bool scores_frozen, bool recognizer_frozen,
                       float *gradients) {
-    static const float NEGLIGIBLE = 1e-3F; // not worth the trunk's backward pass
+    constexpr float NEGLIGIBLE = 1e-3F; // not worth the trunk's backward pass
     float total = field->absent_gradient;
     for (int i = 0; i < field->look_count; i++) {
         total += field->looks[i]->gradient;

@@ -31,7 +31,7 @@ typedef struct {
     const cr_recognizer *recognizer;
     cr_language language;
     const cr_image *image;
-    const cr_located *located; // NULL for a crop, which is never absent
+    const cr_located *located; // nullptr for a crop, which is never absent
     bool training;
     cr_cut first_change; // to the first look at each box; training varies it
     cr_arena *arena;
@@ -58,19 +58,19 @@ void cr_field_look_again(cr_field *field);
 float cr_field_score(const cr_field *field, const char *value);
 
 typedef struct {
-    const cr_look *look; // NULL if the field has none
+    const cr_look *look; // nullptr if the field has none
     cr_value text;       // in the recognizer's alphabet
     float struck;        // expected number of scribbled-out characters
 } cr_transcript;
 
-// The best path that yields `value`, or the best of all if that is NULL.
+// The best path that yields `value`, or the best of all if that is nullptr.
 cr_transcript cr_field_transcribe(const cr_field *field, const char *value);
 
 // No box is likely and none reads well, or the likeliest holds no character.
 bool cr_field_is_blank(const cr_field *field);
 
 // Adds `scale` times the gradient of an outcome's log probability, and returns that probability:
-// the outcome is a value, "" for absent, or NULL for garbage.
+// the outcome is a value, "" for absent, or nullptr for garbage.
 float cr_field_outcome_backward(cr_field *field, const char *outcome, float scale,
                                 float *gradients);
 // Passes it all on to the weights, and to the locator's cells. Returns the columns that it took.

@@ -7,7 +7,7 @@
 
 enum { GAP_EMISSION = CR_HMM_EMISSIONS - 1 };
 
-static const float IMPOSSIBLE = -1e4F; // finite, so that differences of it are numbers
+constexpr float IMPOSSIBLE = -1e4F; // finite, so that differences of it are numbers
 
 // The score of all ways to come into `state` for the span's last column.
 static float arriving(const float *before, int state) {
@@ -26,9 +26,9 @@ void cr_hmm_recognize(const cr_recognizer *recognizer, nn_tensor ink, bool train
     cr_segments *segments = &line->segments;
     segments->recognizer = recognizer;
     nn_tensor columns =
-        nn_net_forward(&recognizer->trunk, ink, training ? &segments->trunk : NULL, arena);
+        nn_net_forward(&recognizer->trunk, ink, training ? &segments->trunk : nullptr, arena);
     nn_tensor emissions =
-        nn_net_forward(&recognizer->scorer, columns, training ? &segments->scorer : NULL, arena);
+        nn_net_forward(&recognizer->scorer, columns, training ? &segments->scorer : nullptr, arena);
     int width = columns.width, longest = recognizer->shape.max_span;
     segments->spans = nn_tensor_zeros(arena, width, longest, GAP_EMISSION);
     line->classes = nn_tensor_zeros(arena, 1, width * longest, CR_HMM_CLASSES);
@@ -39,7 +39,7 @@ void cr_hmm_recognize(const cr_recognizer *recognizer, nn_tensor ink, bool train
             float *forward = nn_tensor_at(&segments->spans, start, n);
             float *classes = nn_tensor_at(&line->classes, 0, start * longest + n);
             for (int state = 0; state < GAP_EMISSION; state++) {
-                forward[state] = arriving(n ? forward - GAP_EMISSION : NULL, state) +
+                forward[state] = arriving(n ? forward - GAP_EMISSION : nullptr, state) +
                                  nn_tensor_at(&emissions, start + n, 0)[state];
             }
             for (int c = 0; c < CR_HMM_CLASSES; c++) {
@@ -55,7 +55,7 @@ void cr_hmm_recognize(const cr_recognizer *recognizer, nn_tensor ink, bool train
         const fst_arc *arc = &segments->lattice.arcs[i];
         line->rows[i] = arc->input == CR_SPAN ? arc->from * longest + arc->to - arc->from - 1 : -1;
     }
-    line->gradient = training ? CR_ZEROS(arena, float, nn_tensor_size(&line->classes)) : NULL;
+    line->gradient = training ? CR_ZEROS(arena, float, nn_tensor_size(&line->classes)) : nullptr;
 }
 
 void cr_hmm_backward(const cr_line *line, float *gradients, cr_arena *arena) {
@@ -65,7 +65,7 @@ void cr_hmm_backward(const cr_line *line, float *gradients, cr_arena *arena) {
     nn_tensor emissions = nn_tensor_zeros(arena, width, 1, CR_HMM_EMISSIONS);
     for (int start = 0; start < width; start++) {
         nn_tensor_at(&emissions, start, 0)[GAP_EMISSION] = nn_tensor_at(&scores, start, 0)[CR_GAP];
-        float back[GAP_EMISSION] = {0}; // of the forward scores at this length
+        float back[GAP_EMISSION] = {}; // of the forward scores at this length
         for (int n = cr_min(longest, width - start) - 1; n >= 0; n--) {
             int row = (start * longest + n) * CR_HMM_CLASSES;
             nn_log_softmax_backward(line->classes.values + row, line->gradient + row,
@@ -75,7 +75,7 @@ void cr_hmm_backward(const cr_line *line, float *gradients, cr_arena *arena) {
                     line->gradient[row + c] +
                     nn_tensor_at(&scores, start, n)[CR_SPAN] * expf(line->classes.values[row + c]);
             }
-            const float *before = n ? nn_tensor_at(&segments->spans, start, n - 1) : NULL;
+            const float *before = n ? nn_tensor_at(&segments->spans, start, n - 1) : nullptr;
             for (int state = 0; state < GAP_EMISSION; state++) {
                 nn_tensor_at(&emissions, start + n, 0)[state] += back[state];
                 if (before && state % CR_HMM_STATES) {

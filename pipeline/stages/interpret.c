@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const float INSISTENT_BEAM = 30;
+constexpr float INSISTENT_BEAM = 30;
 
 // Every way to cut the line, at a price for each character.
 static fst_graph garbage_paths(const cr_interpretation *interpretation, cr_arena *arena) {
@@ -92,10 +92,10 @@ void cr_support_backward(cr_interpretation *interpretation, const cr_support *su
     if (support->grammar.node_count) {
         float *held = CR_ZEROS(arena, float, support->grammar.arc_count);
         fst_compose_backward(&support->paths, shares, interpretation->gradient, held);
-        fst_compose_backward(&support->grammar, held, learned, NULL);
+        fst_compose_backward(&support->grammar, held, learned, nullptr);
     } else {
         float *readings = CR_ZEROS(arena, float, interpretation->readings.arc_count);
-        fst_compose_backward(&support->paths, shares, readings, NULL);
+        fst_compose_backward(&support->paths, shares, readings, nullptr);
         fst_compose_backward(&interpretation->readings, readings, interpretation->gradient,
                              learned);
     }

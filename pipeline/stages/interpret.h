@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     cr_grammar_kind kind;
     const cr_grammar *grammar;
-    const fst_graph *constraint; // a user's grammar over this one's output, or NULL
+    const fst_graph *constraint; // a user's grammar over this one's output, or nullptr
 } cr_language;
 
 typedef struct {

@@ -7,9 +7,10 @@
 
 #include <stdio.h>
 
-static const double SURE_SIGNATURE = 0.95, SURE_BACK = 0.9;
-static const double SOME_AGREEMENT = 0.002; // below it, the words prevail
-static const float LEAST_READING = -12;     // a value less likely than this is not given
+constexpr double SURE_SIGNATURE = 0.95;
+constexpr double SURE_BACK = 0.9;
+constexpr double SOME_AGREEMENT = 0.002; // below it, the words prevail
+constexpr float LEAST_READING = -12;     // a value less likely than this is not given
 enum { STALE_MONTHS = 6, INDIAN_STALE_MONTHS = 3 };
 
 typedef struct {
@@ -44,8 +45,8 @@ static void describe(const cr_field *field, checkread_field_kind kind, const cr_
         return;
     }
     bool free = field->language.kind >= CR_GRAMMAR_MICR;
-    const cr_reading *best = field->reading_count ? field->readings : NULL;
-    const char *value = best && (free || best->score > LEAST_READING) ? best->value.text : NULL;
+    const cr_reading *best = field->reading_count ? field->readings : nullptr;
+    const char *value = best && (free || best->score > LEAST_READING) ? best->value.text : nullptr;
     cr_transcript transcript = cr_field_transcribe(field, value);
     bounds all = NOTHING;
     include_frame(&all, page, &transcript.look->box.frame);
@@ -162,12 +163,12 @@ void cr_item_from_check(const cr_check *check, const cr_image *source, const cr_
 
 void cr_item_from_crop(const cr_field *field, checkread_field_kind kind, const cr_item_rules *rules,
                        checkread_item *item) {
-    *item = (checkread_item){0};
+    *item = (checkread_item){};
     for (int i = 0; i < 4; i++) {
         item->corners[i][0] = i == 1 || i == 2 ? field->image->width : 0;
         item->corners[i][1] = i >= 2 ? field->image->height : 0;
     }
-    describe(field, kind, NULL, field->image, rules, &item->fields[kind]);
+    describe(field, kind, nullptr, field->image, rules, &item->fields[kind]);
     split_micr(item);
     // The decision is about an amount, and one side alone never settles that.
     bool money = kind == CHECKREAD_COURTESY || kind == CHECKREAD_LEGAL;

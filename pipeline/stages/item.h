@@ -6,7 +6,7 @@
 #include "pipeline/stages/payees.h"
 
 typedef struct {
-    const cr_payees *payees; // or NULL
+    const cr_payees *payees; // or nullptr
     int today;               // yyyymmdd
     double field_threshold;  // the confidence from which a single field is accepted
 } cr_item_rules;

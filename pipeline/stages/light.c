@@ -8,9 +8,10 @@
 
 enum { BLOCK_PIXELS = 32 };
 
-static const float DARKEST_PAPER = 40;   // keeps the noise of a black surround small
-static const float FAINTEST_INK = 0.15F; // of the paper's grey; keeps blank paper blank
-static const float LEAST_INK = -0.5F, MOST_INK = 1.5F;
+constexpr float DARKEST_PAPER = 40;   // keeps the noise of a black surround small
+constexpr float FAINTEST_INK = 0.15F; // of the paper's grey; keeps blank paper blank
+constexpr float LEAST_INK = -0.5F;
+constexpr float MOST_INK = 1.5F;
 
 CR_VECTORIZED static float mean_above(const nn_tensor *image, int left, int right, int top,
                                       int bottom, float least) {

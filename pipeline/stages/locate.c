@@ -7,22 +7,24 @@
 
 enum { MAX_GAP_CELLS = 4 };
 
-static const float ON_THE_LINE = 0.3F;         // of the peak's probability
-static const float SLOPE_STIFFNESS = 600;      // squared pixels: short lines stay nearly level
-static const float SMALLEST = 2, LARGEST = 64; // sizes, in reduced pixels
+constexpr float ON_THE_LINE = 0.3F;    // of the peak's probability
+constexpr float SLOPE_STIFFNESS = 600; // squared pixels: short lines stay nearly level
+// Sizes, in reduced pixels.
+constexpr float SMALLEST = 2;
+constexpr float LARGEST = 64;
 
 void cr_locate(const nn_net *net, const cr_image *page, bool training, cr_located *located,
                cr_arena *arena) {
     *located = (cr_located){.net = net,
                             .step_x = (float)page->width / CR_LOCATOR_WIDTH,
                             .step_y = (float)page->height / CR_LOCATOR_HEIGHT};
-    nn_tensor input = {CR_LOCATOR_WIDTH, CR_LOCATOR_HEIGHT, 1, NULL};
+    nn_tensor input = {CR_LOCATOR_WIDTH, CR_LOCATOR_HEIGHT, 1, nullptr};
     input.values = cr_image_sample(page, (cr_sampling){0, located->step_x, input.width},
                                    (cr_sampling){0, located->step_y, input.height}, arena);
     cr_greys_to_ink(&input, arena);
-    located->cells = nn_net_forward(net, input, training ? &located->trace : NULL, arena);
+    located->cells = nn_net_forward(net, input, training ? &located->trace : nullptr, arena);
     int size = nn_tensor_size(&located->cells);
-    located->gradient = training ? CR_ZEROS(arena, float, size) : NULL;
+    located->gradient = training ? CR_ZEROS(arena, float, size) : nullptr;
     for (int cell = 0; cell < size; cell += CR_LOCATOR_CHANNELS) {
         for (int kind = 0; kind < CR_PAGE_KINDS; kind++) {
             located->page_scores[kind] += located->cells.values[cell + CR_PAGE_VOTES + kind] /
@@ -81,7 +83,7 @@ static int follow_line(const cr_located *located, cr_line_kind kind, int peak_co
 // Each end is trusted to the cells nearest it; the middle is a straight line through all.
 static cr_frame merge_votes(const vote *votes, int count) {
     float first = INFINITY, last = -INFINITY, total = 0, mean_x = 0;
-    cr_frame frame = {0};
+    cr_frame frame = {};
     for (const vote *v = votes; v < votes + count; v++) {
         first = cr_minf(first, v->x);
         last = cr_maxf(last, v->x);
@@ -126,7 +128,7 @@ static void take_cells(const cr_frame *frame, bool taken[CR_CELLS_ACROSS][CR_CEL
 
 int cr_locate_boxes(const cr_located *located, cr_line_kind kind, float least, int wanted,
                     cr_box *boxes) {
-    bool taken[CR_CELLS_ACROSS][CR_CELLS_DOWN] = {0};
+    bool taken[CR_CELLS_ACROSS][CR_CELLS_DOWN] = {};
     for (int count = 0; count < wanted; count++) {
         int peak = -1;
         float best = least;

@@ -55,7 +55,7 @@ static void split_on_us(checkread_micr_parts *parts, bool serial_wanted) {
 }
 
 checkread_micr_parts cr_micr_split(const char *line) {
-    checkread_micr_parts parts = {0};
+    checkread_micr_parts parts = {};
     const char *amount = strchrnul(line, 'A');
     if (*amount && digits_at(amount + 1) == AMOUNT_DIGITS && amount[1 + AMOUNT_DIGITS] == 'A') {
         int64_t cents = 0;
@@ -65,7 +65,7 @@ checkread_micr_parts cr_micr_split(const char *line) {
         cr_value money = cr_money(cents);
         copy_part(parts.amount, money.text, strchr(money.text, 0));
     }
-    const char *open = strchr(line, 'T'), *close = open ? strchr(open + 1, 'T') : NULL;
+    const char *open = strchr(line, 'T'), *close = open ? strchr(open + 1, 'T') : nullptr;
     if (cr_micr_locale(line) == CHECKREAD_LOCALE_IN) {
         close = open;
         open -= ROUTING_DIGITS + 1;

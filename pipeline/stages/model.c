@@ -153,7 +153,7 @@ bool cr_model_add_hmm(cr_model *model) {
                         digits->trunk.output_channels, &model->weights);
 }
 
-// Returns the name of the part that is missing or unsound, or NULL.
+// Returns the name of the part that is missing or unsound, or nullptr.
 static const char *assemble(cr_model *model, const nn_archive *archive, const cr_grammar *grammars,
                             bool blank) {
     nn_weights *weights = &model->weights;
@@ -180,7 +180,7 @@ static const char *assemble(cr_model *model, const nn_archive *archive, const cr
     }
     for (int kind = 0; kind < CR_GRAMMAR_KINDS; kind++) {
         if (!get_grammar(archive, dotted("grammar", cr_grammar_names[kind]).text,
-                         grammars ? &grammars[kind] : NULL, weights, &model->grammars[kind])) {
+                         grammars ? &grammars[kind] : nullptr, weights, &model->grammars[kind])) {
             return "a grammar";
         }
     }
@@ -190,7 +190,7 @@ static const char *assemble(cr_model *model, const nn_archive *archive, const cr
     }
     model->threshold = *threshold;
     cr_model_refresh_grammars(model);
-    return NULL;
+    return nullptr;
 }
 
 cr_model *cr_model_open(const nn_archive *archive, const cr_grammar *grammars, bool blank,
@@ -199,7 +199,7 @@ cr_model *cr_model_open(const nn_archive *archive, const cr_grammar *grammars, b
     jmp_buf exhausted;
     if (!model) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     if (setjmp(exhausted)) {
         cr_fail(error, "out of memory");
@@ -207,14 +207,14 @@ cr_model *cr_model_open(const nn_archive *archive, const cr_grammar *grammars, b
         model->weights.memory.exhausted = &exhausted;
         const char *unsound = assemble(model, archive, grammars, blank);
         if (!unsound) {
-            nn_weights_accelerate(&model->weights, grammars != NULL);
-            model->weights.memory.exhausted = NULL;
+            nn_weights_accelerate(&model->weights, grammars != nullptr);
+            model->weights.memory.exhausted = nullptr;
             return model;
         }
         cr_fail(error, "the model is damaged: %s is missing or unsound", unsound);
     }
     cr_model_free(model);
-    return NULL;
+    return nullptr;
 }
 
 static void put_net(const nn_net *net, const char *net_name, nn_archive_writer *writer) {

@@ -47,7 +47,7 @@ enum { CR_GARBAGE_START, CR_GARBAGE_CHARACTER, CR_GARBAGE_WEIGHTS };
 typedef struct {
     fst_graph written; // as compiled
     int32_t source_checksum;
-    nn_parameter *learned; // added to each arc's weight; NULL in a user's grammar
+    nn_parameter *learned; // added to each arc's weight; nullptr in a user's grammar
     nn_parameter *garbage; // CR_GARBAGE_WEIGHTS scores
     fst_graph graph;       // with the learned weights
 } cr_grammar;
@@ -75,7 +75,7 @@ cr_model *cr_model_open(const nn_archive *archive, const cr_grammar *grammars, b
                         cr_error *error);
 // Gives the digits field an HMM whose weights are 0. False if the model has no room.
 bool cr_model_add_hmm(cr_model *model);
-// The built-in model if `path` is NULL. The archive's bytes live in `arena`.
+// The built-in model if `path` is nullptr. The archive's bytes live in `arena`.
 bool cr_model_archive(const char *path, nn_archive *archive, cr_arena *arena, cr_error *error);
 void cr_model_put(const cr_model *model, nn_element_type matrix_type, nn_archive_writer *writer);
 // Call after the grammars' learned weights have changed.

@@ -4,8 +4,6 @@
 
 #include "pipeline/image/image.h"
 
-#include <stdbool.h>
-
 enum { CR_MAX_REGIONS = 25 }; // a page that fills them all may hold more
 
 // Top left, top right, bottom right and bottom left, in the source. The first edge is a long one.

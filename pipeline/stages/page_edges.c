@@ -19,8 +19,8 @@ enum {
     MAX_WEIGHT = 4, // votes for a strong point
     FAIR_SHARE = 3, // lines in one direction, after which its votes count half
 };
-static const float ON_LINE = 1.75F;    // pixels
-static const float MIN_SQUARE = 0.92F; // the cosine between a gradient and its line's normal
+constexpr float ON_LINE = 1.75F;    // pixels
+constexpr float MIN_SQUARE = 0.92F; // the cosine between a gradient and its line's normal
 
 typedef struct {
     cr_point at; // from the image's centre
@@ -73,7 +73,7 @@ CR_VECTORIZED static gradients find_gradients(const cr_image *image, cr_arena *a
 
 static int least_gradient(const int16_t *sizes, int count) {
     enum { LEVELS = 256, STRIDE = 13 };
-    int histogram[LEVELS] = {0};
+    int histogram[LEVELS] = {};
     for (int i = 0; i < count; i += STRIDE) {
         histogram[cr_min(sizes[i], LEVELS - 1)]++;
     }
@@ -233,7 +233,7 @@ int cr_page_edges(const cr_image *paper, cr_arena *arena, cr_edge edges[CR_MAX_E
         along = cr_across(along);
     }
     ballot box = {.bins = (int)cr_distance(whole.corners[0], whole.corners[2]) / BIN_WIDTH + 2};
-    box.votes = CR_ZEROS(arena, int16_t, box.bins * ANGLES);
+    box.votes = CR_ZEROS(arena, int16_t, box.bins *ANGLES);
     for (int angle = 0; angle < ANGLES; angle++) {
         box.normals[angle] = cr_heading(angle * CR_DEGREE);
     }

@@ -15,16 +15,16 @@ enum {
     GLANCE_MARKS = 1200,
     MIN_SIDE = 64, // a smaller image is not searched
 };
-static const float MIN_CHECK_ASPECT = 1.9F;
-static const float MAX_CHECK_ASPECT = 3.2F;
-static const float MAX_IMAGE_ASPECT = 16; // a narrower image is not searched
-static const float MAX_LEVEL_SKEW = 1.6F * CR_DEGREE;
-static const float MAX_MARGIN = 0.1F; // share of the image, on each side of a check that fills it
-static const float BLOCK_MARGIN = 0.02F; // share of a block's width, on each side
-static const float SHEET_MARGIN = 0.004F;
-static const float BANDED_ASPECT = 2.15F; // the tallest of the usual checks
-static const float MAX_BAND = 0.28F;      // share of a tinted sheet's height
-static const float MAX_STRETCH = 1.2F;    // of a tinted sheet's width, by the ink around it
+constexpr float MIN_CHECK_ASPECT = 1.9F;
+constexpr float MAX_CHECK_ASPECT = 3.2F;
+constexpr float MAX_IMAGE_ASPECT = 16; // a narrower image is not searched
+constexpr float MAX_LEVEL_SKEW = 1.6F * CR_DEGREE;
+constexpr float MAX_MARGIN = 0.1F;    // share of the image, on each side of a check that fills it
+constexpr float BLOCK_MARGIN = 0.02F; // share of a block's width, on each side
+constexpr float SHEET_MARGIN = 0.004F;
+constexpr float BANDED_ASPECT = 2.15F; // the tallest of the usual checks
+constexpr float MAX_BAND = 0.28F;      // share of a tinted sheet's height
+constexpr float MAX_STRETCH = 1.2F;    // of a tinted sheet's width, by the ink around it
 
 typedef struct {
     int count;
@@ -62,7 +62,7 @@ static bool crosses_middle(cr_marks ink, const cr_image *image) {
     for (int i = 0; i < ink.count; i++) {
         inked[(int)cr_dot(ink.points[i], scale)] = true;
     }
-    return memchr(inked + (BINS - MIDDLE_BINS) / 2, false, MIDDLE_BINS) == NULL;
+    return memchr(inked + (BINS - MIDDLE_BINS) / 2, false, MIDDLE_BINS) == nullptr;
 }
 
 // Paper and ink reach every side, and the lines are level.
@@ -82,7 +82,7 @@ static bool is_filled(const cr_image *source, cr_arena *arena) {
         return false;
     }
     cr_marks ink = cr_page_ink(&glance, cr_page_grain(&glance), arena);
-    int outer[4] = {0};
+    int outer[4] = {};
     for (int i = 0; i < ink.count; i++) {
         outer[0] += ink.points[i].x < ink_reach * paper->width;
         outer[1] += ink.points[i].y < ink_reach * paper->height;
@@ -100,7 +100,7 @@ static bool is_filled(const cr_image *source, cr_arena *arena) {
     }
     float direction = source->width >= source->height ? 0 : 90 * CR_DEGREE;
     ink = cr_page_thin(ink, GLANCE_MARKS, arena);
-    float skew = cr_page_skew(ink, direction, 16 * CR_DEGREE, CR_DEGREE, NULL) - direction;
+    float skew = cr_page_skew(ink, direction, 16 * CR_DEGREE, CR_DEGREE, nullptr) - direction;
     return fabsf(skew) < MAX_LEVEL_SKEW;
 }
 
@@ -158,7 +158,7 @@ static void outline(cr_marks *marks, const cr_region *sheet, cr_arena *arena) {
 
 // Moves each edge of the sheet out, as far as it takes to hold the marks.
 static cr_region stretch(const cr_region *sheet, cr_marks marks) {
-    float beyond[4] = {0}; // top, right, bottom, left
+    float beyond[4] = {}; // top, right, bottom, left
     for (int side = 0; side < 4; side++) {
         cr_point from = sheet->corners[side];
         cr_point to = sheet->corners[(side + 1) % 4];
@@ -261,7 +261,7 @@ static proposals search(const cr_image *source, bool open_pages, cr_arena *arena
     cr_page_keep_writing(&ink, &survey, arena);
     cr_sheet sheets[CR_MAX_REGIONS];
     int sheet_count = cr_page_sheets(&survey, arena, sheets);
-    proposals found = {0};
+    proposals found = {};
     int tinted = 0;
     for (int i = 0; i < sheet_count; i++) {
         const cr_region *region = &sheets[i].region;

@@ -16,23 +16,23 @@ enum {
     MAX_SKEW_MARKS = 5000,
     MAX_COLUMN_DEPTH = 2
 };
-static const float SLANT_STEP = 2 * CR_DEGREE;
-static const float MAX_SKEW = 20 * CR_DEGREE;
-static const float SKEW_PRECISION = 0.2F * CR_DEGREE;
-static const float MIN_GAP = 4;          // pixels between the centres of marks
-static const float USUAL_ASPECT = 2.3F;  // of the ink on a check
-static const float SPREAD_BELOW = 0.12F; // of its logarithm
-static const float SPREAD_ABOVE = 0.18F;
-static const float MIN_ASPECT = 1.6F;
-static const float MAX_ASPECT = 3.6F;
-static const float MAX_WHOLE_ASPECT = 2.45F;
-static const float ROOMY_ASPECT = 2.1F;
-static const float MIN_LINE_ASPECT = 10;
-static const float MIN_WIDTH = 0.18F; // share of the image's long side
-static const float MICR_BELOW = 2;    // factors on a block's value
-static const float MICR_ABOVE = 1.2F;
-static const float MORE_THAN_WHOLE = 0.5F;
-static const float CLEAR_GAP = 0.08F; // share of a block's width, beyond which a gap says no more
+constexpr float SLANT_STEP = 2 * CR_DEGREE;
+constexpr float MAX_SKEW = 20 * CR_DEGREE;
+constexpr float SKEW_PRECISION = 0.2F * CR_DEGREE;
+constexpr float MIN_GAP = 4;          // pixels between the centres of marks
+constexpr float USUAL_ASPECT = 2.3F;  // of the ink on a check
+constexpr float SPREAD_BELOW = 0.12F; // of its logarithm
+constexpr float SPREAD_ABOVE = 0.18F;
+constexpr float MIN_ASPECT = 1.6F;
+constexpr float MAX_ASPECT = 3.6F;
+constexpr float MAX_WHOLE_ASPECT = 2.45F;
+constexpr float ROOMY_ASPECT = 2.1F;
+constexpr float MIN_LINE_ASPECT = 10;
+constexpr float MIN_WIDTH = 0.18F; // share of the image's long side
+constexpr float MICR_BELOW = 2;    // factors on a block's value
+constexpr float MICR_ABOVE = 1.2F;
+constexpr float MORE_THAN_WHOLE = 0.5F;
+constexpr float CLEAR_GAP = 0.08F; // share of a block's width, beyond which a gap says no more
 
 typedef struct {
     float left, right, top, bottom;
@@ -176,7 +176,7 @@ static extent take_in(extent extents[SLANTS], const strip *added) {
 static extent joined_extent(const strip *strips, int start, int end) {
     extent extents[SLANTS];
     memcpy(extents, strips[start].extents, sizeof extents);
-    extent box = {0};
+    extent box = {};
     for (int i = start; i < end; i++) {
         box = take_in(extents, &strips[i]);
     }
@@ -195,8 +195,8 @@ static void describe(strip *s, const cr_survey *survey, float direction, float m
     s->whole = width > min_width && aspect > MIN_ASPECT && aspect < MAX_WHOLE_ASPECT;
     s->pitch = 0;
     if (width > min_width / 2 && aspect > MIN_LINE_ASPECT) {
-        cr_region line =
-            box_along(s->marks, cr_page_skew(s->marks, direction, MAX_SKEW, SKEW_PRECISION, NULL));
+        cr_region line = box_along(
+            s->marks, cr_page_skew(s->marks, direction, MAX_SKEW, SKEW_PRECISION, nullptr));
         s->pitch = cr_page_pitch(survey, &line, arena);
     }
 }
@@ -275,7 +275,7 @@ static cr_marks with_neighbours(const strip *strips, const bool *loose, int coun
 static grouping join_strips(const strip *strips, int count, float min_width) {
     // For the first n strips: the best value, and where its last block starts, or -1 if the last
     // strip is left out.
-    float values[MAX_STRIPS + 1] = {0};
+    float values[MAX_STRIPS + 1] = {};
     int starts[MAX_STRIPS + 1];
     for (int end = 1; end <= count; end++) {
         values[end] = values[end - 1];
@@ -331,7 +331,7 @@ static float writing_direction(cr_marks marks) {
 
 static grouping group(const cr_survey *survey, cr_marks marks, int depth, cr_arena *arena) {
     if (marks.count < MIN_MARKS) {
-        return (grouping){0};
+        return (grouping){};
     }
     float min_width = MIN_WIDTH * cr_max(survey->grey.width, survey->grey.height);
     float direction = writing_direction(cr_page_thin(marks, MAX_SKEW_MARKS, arena));
@@ -360,7 +360,7 @@ static grouping group(const cr_survey *survey, cr_marks marks, int depth, cr_are
 
 static cr_region enclose(cr_marks marks, cr_arena *arena) {
     cr_marks some = cr_page_thin(marks, MAX_SKEW_MARKS, arena);
-    float skew = cr_page_skew(some, writing_direction(some), MAX_SKEW, SKEW_PRECISION, NULL);
+    float skew = cr_page_skew(some, writing_direction(some), MAX_SKEW, SKEW_PRECISION, nullptr);
     return box_along(marks, skew);
 }
 

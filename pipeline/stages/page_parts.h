@@ -70,7 +70,7 @@ float cr_page_mean(const cr_image *image, float left, float top, float right, fl
 // An even sample of at most `most`.
 cr_marks cr_page_thin(cr_marks marks, int most, cr_arena *arena);
 // The angle within `reach` of `around` along which the marks line up best, to within `precision`.
-// `sharpness`, unless NULL, says how well.
+// `sharpness`, unless nullptr, says how well.
 float cr_page_skew(cr_marks marks, float around, float reach, float precision, float *sharpness);
 
 // page_pitch.c
@@ -87,7 +87,7 @@ typedef struct {
     cr_point start, along; // `start` lies outside the survey
     int length;
     // Sums up to each pixel along the line: of the pixels with a step, and of the steps in grey
-    // levels, positive where it is lighter across the line. NULL for a side of the image.
+    // levels, positive where it is lighter across the line. nullptr for a side of the image.
     float *seen, *step;
 } cr_edge;
 

@@ -6,11 +6,10 @@
 #include "pipeline/image/warp.h"
 
 enum { MIN_CHARACTERS = 14, MAX_CHARACTERS = 66, STEPS_A_CHARACTER = 2 };
-static const float MIN_PITCH = 3; // pixels
-static const float MIN_PITCH_SHARE =
-    0.55F; // of the line's height, which the coarse marks overstate
-static const float MAX_PITCH_SHARE = 1.3F;
-static const float MIN_POWER = 0.16F; // share of the variation that is at the one frequency
+constexpr float MIN_PITCH = 3;           // pixels
+constexpr float MIN_PITCH_SHARE = 0.55F; // of the line's height, which the coarse marks overstate
+constexpr float MAX_PITCH_SHARE = 1.3F;
+constexpr float MIN_POWER = 0.16F; // share of the variation that is at the one frequency
 
 // The squared size of one Fourier coefficient (Goertzel's recurrence).
 static float power_at(const float *signal, int length, float cycles) {

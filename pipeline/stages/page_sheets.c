@@ -7,20 +7,20 @@
 
 #include <stdlib.h>
 
-static const float MIN_PARALLEL = 0.93F;       // cosine between opposite sides
-static const float MAX_OBLIQUE = 0.42F;        // cosine between adjacent sides
-static const float MIN_SIDE_SEEN = 0.4F;       // share of each side
-static const float MIN_CLEAN_SIDE_SEEN = 0.8F; // on plain white, where the ink is a safer guide
-static const float MIN_OUTLINE_SEEN = 0.7F;    // share of all sides within the image
-static const float MIN_WIDTH = 0.2F;           // share of the image's long side
-static const float MIN_HEIGHT = 0.07F;
-static const float MAX_OUTSIDE = 0.08F;   // how far a corner may be out of the picture
-static const float MIN_PAGE_WIDTH = 0.4F; // for a sheet that is not shaped like a check
-static const float MIN_ASPECT = 1.7F;     // of a check in perspective
-static const float MAX_ASPECT = 3.5F;
-static const float MIN_CROPPED_STEP = 50; // grey levels, where the image's side closes an outline
-static const float MIN_CROPPED_SEEN = 0.88F;
-static const float MAX_CROPPED_OBLIQUE = 0.07F;
+constexpr float MIN_PARALLEL = 0.93F;       // cosine between opposite sides
+constexpr float MAX_OBLIQUE = 0.42F;        // cosine between adjacent sides
+constexpr float MIN_SIDE_SEEN = 0.4F;       // share of each side
+constexpr float MIN_CLEAN_SIDE_SEEN = 0.8F; // on plain white, where the ink is a safer guide
+constexpr float MIN_OUTLINE_SEEN = 0.7F;    // share of all sides within the image
+constexpr float MIN_WIDTH = 0.2F;           // share of the image's long side
+constexpr float MIN_HEIGHT = 0.07F;
+constexpr float MAX_OUTSIDE = 0.08F;   // how far a corner may be out of the picture
+constexpr float MIN_PAGE_WIDTH = 0.4F; // for a sheet that is not shaped like a check
+constexpr float MIN_ASPECT = 1.7F;     // of a check in perspective
+constexpr float MAX_ASPECT = 3.5F;
+constexpr float MIN_CROPPED_STEP = 50; // grey levels, where the image's side closes an outline
+constexpr float MIN_CROPPED_SEEN = 0.88F;
+constexpr float MAX_CROPPED_OBLIQUE = 0.07F;
 enum { MAX_FIGURES = 2048 };
 
 typedef struct {
@@ -48,7 +48,7 @@ static cr_point point_on(const cr_edge *edge, float at) {
 }
 
 static float find_crossing(const cr_edge *a, const cr_edge *b, const cr_region *bounds) {
-    bool cropped = a->seen == NULL || b->seen == NULL;
+    bool cropped = a->seen == nullptr || b->seen == nullptr;
     if (fabsf(cr_dot(a->along, b->along)) > (cropped ? MAX_CROPPED_OBLIQUE : MAX_OBLIQUE)) {
         return NAN;
     }
@@ -70,7 +70,7 @@ static bool is_side(const search *s, int side, int a, int b) {
     const cr_edge *edge = &s->edges[side];
     float least = s->on_white ? MIN_CLEAN_SIDE_SEEN : MIN_SIDE_SEEN;
     return fabsf(to - from) > MIN_HEIGHT * s->length && // false for NAN
-           (edge->seen == NULL || mean_between(edge, edge->seen, from, to) > least);
+           (edge->seen == nullptr || mean_between(edge, edge->seen, from, to) > least);
 }
 
 static void consider(search *s, const int sides[4]) {
@@ -92,7 +92,7 @@ static void consider(search *s, const int sides[4]) {
     int cropped = 0;
     for (int i = 0; i < 4; i++) {
         const cr_edge *edge = &s->edges[sides[i]];
-        if (edge->seen == NULL) {
+        if (edge->seen == nullptr) {
             cropped++;
             continue;
         }

@@ -148,7 +148,7 @@ int cr_page_grain(const cr_survey *survey) {
         int columns = side % 2 == 0 ? width : width / MARGIN_SHARE;
         int rows = side % 2 == 0 ? height / MARGIN_SHARE : height;
         int first = side < 2 ? 0 : (height - rows) * width + width - columns;
-        int depths[UINT8_MAX + 1] = {0};
+        int depths[UINT8_MAX + 1] = {};
         for (int y = 0; y < rows; y += 2) {
             for (int i = first + y * width; i < first + y * width + columns; i += 2) {
                 depths[survey->paper.pixels[i] - survey->grey.pixels[i]]++;
@@ -219,7 +219,7 @@ cr_marks cr_page_thin(cr_marks marks, int most, cr_arena *arena) {
         return marks;
     }
     cr_marks kept = {most, CR_TAKE(arena, cr_point, most)};
-    cr_random random = {0};
+    cr_random random = {};
     for (int i = 0; i < most; i++) {
         kept.points[i] = marks.points[(i * marks.count + cr_below(&random, marks.count)) / most];
     }
@@ -231,7 +231,7 @@ cr_marks cr_page_thin(cr_marks marks, int most, cr_arena *arena) {
 CR_VECTORIZED static float line_up(cr_marks marks, float angle, float bin) {
     enum { BINS = 512, LAG = 2 }; // the bins wrap around
     cr_point across = cr_across(cr_heading(angle));
-    float profile[BINS + LAG] = {0};
+    float profile[BINS + LAG] = {};
     for (int i = 0; i < marks.count; i++) {
         float at = cr_dot(marks.points[i], across) / bin + 4 * BINS;
         float share = at - (int)at;
@@ -266,7 +266,7 @@ float cr_page_skew(cr_marks marks, float around, float reach, float precision, f
         }
         steps = 1;
     }
-    if (sharpness != NULL) {
+    if (sharpness != nullptr) {
         *sharpness = most;
     }
     return best;

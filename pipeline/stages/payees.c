@@ -13,8 +13,12 @@
 
 enum { MAX_LIST_BYTES = 16 << 20, RIVALS = 4 };
 
-static const float EDIT = -7, DEPTH = 14, BEAM = 18;
-static const float CLEAR_ALLOWANCE = 6.5F, DOUBT_ALLOWANCE = 4; // log scores; for each of doubt
+constexpr float EDIT = -7;
+constexpr float DEPTH = 14;
+constexpr float BEAM = 18;
+// Log scores; the second is for each unit of doubt.
+constexpr float CLEAR_ALLOWANCE = 6.5F;
+constexpr float DOUBT_ALLOWANCE = 4;
 
 typedef struct {
     const char *key;
@@ -63,9 +67,9 @@ static char *trimmed(char *line) {
 
 bool cr_payees_read(const char *path, cr_payees *payees, cr_arena *arena, cr_error *error) {
     char *text = cr_file_read_text(path, MAX_LIST_BYTES, arena, error);
-    entry *entries = NULL;
+    entry *entries = nullptr;
     int capacity = 0, name_capacity = 0;
-    *payees = (cr_payees){0};
+    *payees = (cr_payees){};
     for (int line = 1; text && *text; line++) {
         char *name = text;
         text += strcspn(text, "\r\n");
@@ -121,14 +125,14 @@ static cr_payee_match match_look(const cr_payees *payees, const cr_look *look, c
     float doubt = fst_best_outputs(&plain, RIVALS, best, arena) ? -best[0].score : 0;
     float other = -CLEAR_ALLOWANCE - DOUBT_ALLOWANCE * doubt;
     if (!fst_best_outputs(&listed, RIVALS, best, arena) || best[0].score < other) {
-        return (cr_payee_match){0};
+        return (cr_payee_match){};
     }
     return (cr_payee_match){payees->names[best[0].items[0] - 1],
                             expf(best[0].score - fst_log_add(fst_forward(&listed, arena), other))};
 }
 
 cr_payee_match cr_payees_match(const cr_payees *payees, const cr_field *field) {
-    cr_payee_match best = {0};
+    cr_payee_match best = {};
     cr_payee_match matches[CR_MAX_LOOKS];
     for (int i = 0; i < field->look_count; i++) {
         cr_arena_mark mark = cr_arena_here(field->arena);

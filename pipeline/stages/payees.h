@@ -14,7 +14,7 @@ typedef struct {
 bool cr_payees_read(const char *path, cr_payees *payees, cr_arena *arena, cr_error *error);
 
 typedef struct {
-    const char *name; // NULL if the ink is more likely some name that is not listed
+    const char *name; // nullptr if the ink is more likely some name that is not listed
     float confidence;
 } cr_payee_match;
 

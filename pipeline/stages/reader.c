@@ -11,11 +11,11 @@
 
 enum { MAX_GRAMMAR_BYTES = 16 << 20 };
 
-static const double SURE_FIELD = 0.98;
-static const float DOUBTFUL_CROP = -0.05F;
+constexpr double SURE_FIELD = 0.98;
+constexpr float DOUBTFUL_CROP = -0.05F;
 
 cr_reader cr_reader_of(const cr_model *model, const checkread_options *options) {
-    time_t now = time(NULL);
+    time_t now = time(nullptr);
     struct tm day;
     localtime_r(&now, &day);
     int today = (day.tm_year + 1900) * 10000 + (day.tm_mon + 1) * 100 + day.tm_mday;
@@ -24,7 +24,7 @@ cr_reader cr_reader_of(const cr_model *model, const checkread_options *options) 
                        .field = options->field,
                        .locale = options->locale,
                        .threshold = given ? options->min_confidence : model->threshold,
-                       .rules = {NULL, options->today ? options->today : today,
+                       .rules = {nullptr, options->today ? options->today : today,
                                  given ? options->min_confidence : SURE_FIELD}};
 }
 
@@ -48,7 +48,7 @@ static bool load(cr_reader *reader, const checkread_options *options, cr_error *
     if (!cr_model_archive(options->model, &archive, &reader->memory, error)) {
         return false;
     }
-    cr_model *model = cr_model_open(&archive, NULL, false, &cause);
+    cr_model *model = cr_model_open(&archive, nullptr, false, &cause);
     cr_arena memory = reader->memory;
     cr_arena_free(&memory);
     if (!model) {
@@ -74,25 +74,25 @@ cr_reader *cr_reader_open(const checkread_options *options, cr_error *error) {
     if (options->grammar && options->field != CHECKREAD_DIGITS &&
         options->field != CHECKREAD_TEXT) {
         cr_fail(error, "a grammar is for the digits and text fields only");
-        return NULL;
+        return nullptr;
     }
     cr_reader *volatile reader = calloc(1, sizeof *reader);
     jmp_buf exhausted;
     if (!reader) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     if (setjmp(exhausted)) {
         cr_fail(error, "out of memory");
     } else {
         reader->memory.exhausted = &exhausted;
         if (load(reader, options, error)) {
-            reader->memory.exhausted = NULL;
+            reader->memory.exhausted = nullptr;
             return reader;
         }
     }
     cr_reader_free(reader);
-    return NULL;
+    return nullptr;
 }
 
 void cr_reader_free(cr_reader *reader) {
@@ -105,8 +105,8 @@ void cr_reader_free(cr_reader *reader) {
 
 cr_field *cr_read_crop(const cr_reader *reader, const cr_image *image, cr_arena *arena) {
     cr_field *field = CR_TAKE(arena, cr_field, 1);
-    *field = cr_field_for(reader->model, reader->field, reader->locale, image, NULL, arena);
-    field->language.constraint = reader->constraint.node_count ? &reader->constraint : NULL;
+    *field = cr_field_for(reader->model, reader->field, reader->locale, image, nullptr, arena);
+    field->language.constraint = reader->constraint.node_count ? &reader->constraint : nullptr;
     cr_cut cut = cr_cut_of_crop(image, arena);
     cr_field_read_crop(field, &cut);
     if (!field->reading_count || field->readings[0].score < DOUBTFUL_CROP) {

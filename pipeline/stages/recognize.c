@@ -34,12 +34,12 @@ void cr_recognize(const cr_recognizer *recognizer, nn_tensor ink, float depth, b
                    cr_span_features(&segments->spans, &lattice->arcs[i]), sizeof(float) * size);
         }
     }
-    line->classes =
-        nn_net_forward(&recognizer->classifier, chosen, training ? &line->classifier : NULL, arena);
+    line->classes = nn_net_forward(&recognizer->classifier, chosen,
+                                   training ? &line->classifier : nullptr, arena);
     for (int row = 0; row <= count; row++) {
         nn_log_softmax(nn_tensor_at(&line->classes, 0, row), line->classes.channels);
     }
-    line->gradient = training ? CR_ZEROS(arena, float, nn_tensor_size(&line->classes)) : NULL;
+    line->gradient = training ? CR_ZEROS(arena, float, nn_tensor_size(&line->classes)) : nullptr;
 }
 
 typedef struct {
@@ -76,7 +76,7 @@ CR_VECTORIZED static float depth_at(const cr_line *line, int node, float depth) 
 }
 
 fst_graph cr_character_lattice(const cr_line *line, float depth, bool wild, cr_arena *arena) {
-    static const float WILD_SURCHARGE = 5; // about what grammars charge for it
+    constexpr float WILD_SURCHARGE = 5; // about what grammars charge for it
     const cr_segments *segments = &line->segments;
     const char *alphabet = segments->recognizer->alphabet;
     int classes = line->classes.channels;

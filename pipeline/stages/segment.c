@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const float SCORE_BOUND = 60; // far beyond what training gives; keeps any model finite
+constexpr float SCORE_BOUND = 60; // far beyond what training gives; keeps any model finite
 
 CR_VECTORIZED static void span_features(const nn_tensor *columns, const float *lengths,
                                         const nn_tensor *spans, cr_arena *arena) {
@@ -63,19 +63,19 @@ void cr_segments_weigh(cr_segments *segments, const nn_tensor *scores, bool trai
     for (int i = 0; i < lattice.arc_count; i++) {
         segments->shares[i] = behind[lattice.arcs[i].from] + lattice.arcs[i].weight;
     }
-    segments->gradient = training ? CR_ZEROS(arena, float, lattice.arc_count) : NULL;
+    segments->gradient = training ? CR_ZEROS(arena, float, lattice.arc_count) : nullptr;
 }
 
 void cr_segment(const cr_recognizer *recognizer, nn_tensor ink, bool training,
                 cr_segments *segments, cr_arena *arena) {
     segments->recognizer = recognizer;
     nn_tensor columns =
-        nn_net_forward(&recognizer->trunk, ink, training ? &segments->trunk : NULL, arena);
+        nn_net_forward(&recognizer->trunk, ink, training ? &segments->trunk : nullptr, arena);
     segments->spans =
         nn_tensor_new(arena, columns.width, recognizer->shape.max_span, columns.channels / 3);
     span_features(&columns, recognizer->lengths->values, &segments->spans, arena);
     nn_tensor scores = nn_net_forward(&recognizer->scorer, segments->spans,
-                                      training ? &segments->scorer : NULL, arena);
+                                      training ? &segments->scorer : nullptr, arena);
     cr_segments_weigh(segments, &scores, training, arena);
 }
 

@@ -18,9 +18,9 @@ char *cr_to_alphabet(const char *utf8, cr_arena *arena) {
     const utf8proc_uint8_t *bytes = (const utf8proc_uint8_t *)utf8;
     utf8proc_option_t options = UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT |
                                 UTF8PROC_STRIPMARK | UTF8PROC_LUMP;
-    utf8proc_ssize_t count = utf8proc_decompose(bytes, 0, NULL, 0, options);
+    utf8proc_ssize_t count = utf8proc_decompose(bytes, 0, nullptr, 0, options);
     if (count < 0) {
-        return NULL;
+        return nullptr;
     }
     char *text = CR_TAKE(arena, char, 2 * count + 1), *end = text;
     cr_arena_mark mark = cr_arena_here(arena);
@@ -34,7 +34,7 @@ char *cr_to_alphabet(const char *utf8, cr_arena *arena) {
         }
         for (; *plain; plain++) {
             if (*plain == ' ' ? end > text && end[-1] != ' '
-                              : strchr(CR_WRITING_ALPHABET, *plain) != NULL) {
+                              : strchr(CR_WRITING_ALPHABET, *plain) != nullptr) {
                 *end++ = *plain;
             }
         }

@@ -6,7 +6,7 @@
 
 enum { MAX_COLUMNS = 512 };
 
-static const float MAX_SLOPE = 0.12F;
+constexpr float MAX_SLOPE = 0.12F;
 
 CR_VECTORIZED cr_strip cr_strip_cut(const cr_image *image, const cr_cut *cut,
                                     const cr_line_shape *shape, cr_arena *arena) {
@@ -76,8 +76,10 @@ static float quantile(const float *profile, int rows, float share) {
 
 cr_cut cr_cut_of_crop(const cr_image *crop, cr_arena *arena) {
     enum { ROWS = 48, MAX_WIDTH = 2048 };
-    static const float PATTERN = 0.45F; // ink below this is taken for the paper's own
-    static const float TAIL = 0.07F, BODY_IN_SIZE = 0.8F, LEAST_SIZE = 0.2F;
+    constexpr float PATTERN = 0.45F; // ink below this is taken for the paper's own
+    constexpr float TAIL = 0.07F;
+    constexpr float BODY_IN_SIZE = 0.8F;
+    constexpr float LEAST_SIZE = 0.2F;
     cr_arena_mark mark = cr_arena_here(arena);
     float step = (float)crop->height / ROWS;
     int width = (int)cr_clampf(crop->width / step, 2, MAX_WIDTH);
@@ -85,7 +87,7 @@ cr_cut cr_cut_of_crop(const cr_image *crop, cr_arena *arena) {
                      cr_image_sample(crop, (cr_sampling){0, (float)crop->width / width, width},
                                      (cr_sampling){0, step, ROWS}, arena)};
     cr_greys_to_ink(&ink, arena);
-    float crossings[ROWS] = {0}; // a rule crosses nothing along its row
+    float crossings[ROWS] = {}; // a rule crosses nothing along its row
     for (int x = 1; x < width; x++) {
         const float *column = nn_tensor_at(&ink, x, 0);
         for (int y = 0; y < ROWS; y++) {

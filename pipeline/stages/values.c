@@ -28,7 +28,7 @@ cr_value cr_money(int64_t cents) {
 int64_t cr_cents(const char *money) {
     char *point;
     int64_t whole = strtoll(money, &point, 10);
-    return whole > MAX_WHOLE ? -1 : 100 * whole + (*point ? strtol(point + 1, NULL, 10) : 0);
+    return whole > MAX_WHOLE ? -1 : 100 * whole + (*point ? strtol(point + 1, nullptr, 10) : 0);
 }
 
 cr_value cr_iso_date(int date) {
@@ -67,8 +67,9 @@ static char *spell_number(int64_t number, const scale *scales, char *out) {
 }
 
 static int spell_money(cr_grammar_kind kind, int64_t cents, cr_value *spellings) {
-    const scale *const in_words[] = {WESTERN, INDIAN, cents < 1000000 ? HUNDREDS : NULL, NULL};
-    const scale *const in_figures[] = {FIGURES, NULL};
+    const scale *const in_words[] = {WESTERN, INDIAN, cents < 1000000 ? HUNDREDS : nullptr,
+                                     nullptr};
+    const scale *const in_figures[] = {FIGURES, nullptr};
     int count = 0;
     for (const scale *const *way = kind == CR_GRAMMAR_LEGAL ? in_words : in_figures;
          *way && cents >= 0; way++) {

@@ -19,31 +19,30 @@
 #include "pipeline/synth/surface/scanner.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 // What a crop shows around its line, in sizes.
-static const float CROP_REACH_ACROSS = 1.5F;
-static const float CROP_REACH_ALONG = 2;
-static const float LEAST_SIZE_PIXELS = 15; // of the digits of an amount or a date
-static const float RAISED_SIZES = 0.7F;    // what raised cents make a line's size count for
-static const float MARGIN_CHANCE = 0.08F;
-static const float HIGHEST_DPI = 240;
+constexpr float CROP_REACH_ACROSS = 1.5F;
+constexpr float CROP_REACH_ALONG = 2;
+constexpr float LEAST_SIZE_PIXELS = 15; // of the digits of an amount or a date
+constexpr float RAISED_SIZES = 0.7F;    // what raised cents make a line's size count for
+constexpr float MARGIN_CHANCE = 0.08F;
+constexpr float HIGHEST_DPI = 240;
 static const synth_frailty STURDY = {.size = 0.2F, .darkness = 1}; // in inches
 
 synth_assets *synth_assets_open(const synth_sources *sources, cr_error *error) {
     synth_assets *assets = calloc(1, sizeof *assets);
     if (!assets) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     assets->hands = synth_hands_open(sources, error);
-    assets->fonts = assets->hands ? synth_fonts_open(sources, error) : NULL;
+    assets->fonts = assets->hands ? synth_fonts_open(sources, error) : nullptr;
     if (!assets->fonts) {
         synth_assets_free(assets);
-        return NULL;
+        return nullptr;
     }
     assets->lexicon = synth_lexicon_open();
     return assets;
@@ -157,7 +156,7 @@ static form_mark *find_field(synth_form *form, cr_line_kind kind) {
             return &form->marks[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void make_digits(synth_form *form, form_mark *mark) {
@@ -200,7 +199,7 @@ static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, float struck
         CR_LINE_MICR,     CR_LINE_COURTESY, CR_LINE_PAYEE};
     plan_check(form, &(synth_mix){.struck = struck}, sample);
     form_mark *mark = find_field(form, FIELDS[kind]);
-    form_mark *second = kind == SYNTH_CROP_LEGAL ? find_field(form, CR_LINE_LEGAL_SECOND) : NULL;
+    form_mark *second = kind == SYNTH_CROP_LEGAL ? find_field(form, CR_LINE_LEGAL_SECOND) : nullptr;
     if (second && form_chance(form, 0.4F)) {
         mark = second;
     }

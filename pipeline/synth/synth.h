@@ -11,8 +11,8 @@
 enum { SYNTH_MAX_TEXT = 160, SYNTH_MAX_LINES = 24 };
 
 typedef struct {
-    const char *data;  // a folder of public handwriting sets; NULL draws with built-in strokes
-    const char *fonts; // a folder with a node_modules of font packages, or NULL
+    const char *data;  // a folder of public handwriting sets; nullptr draws with built-in strokes
+    const char *fonts; // a folder with a node_modules of font packages, or nullptr
     bool held_out;     // use only the tenth of writers and fonts that training never sees
 } synth_sources;
 

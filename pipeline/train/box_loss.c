@@ -4,9 +4,15 @@
 #include "base/common.h"
 #include "nn/loss.h"
 
-static const float PAGE_WEIGHT = 2, KIND_WEIGHT = 0.3F, HUBER_WIDTH = 0.1F;
-static const float ON_ROWS = 0.56F, NEAR_ROWS = 1.05F;     // from the middle, in cell heights
-static const float ON_COLUMNS = 0.5F, NEAR_COLUMNS = 0.9F; // past an end, in cell widths
+constexpr float PAGE_WEIGHT = 2;
+constexpr float KIND_WEIGHT = 0.3F;
+constexpr float HUBER_WIDTH = 0.1F;
+// From the middle, in cell heights.
+constexpr float ON_ROWS = 0.56F;
+constexpr float NEAR_ROWS = 1.05F;
+// Past an end, in cell widths.
+constexpr float ON_COLUMNS = 0.5F;
+constexpr float NEAR_COLUMNS = 0.9F;
 
 // A line as a cell sees it, in cells.
 typedef struct {
@@ -52,7 +58,7 @@ static float geometry_loss(const view *seen, const float *cell, float *gradient)
 
 static float page_loss(const cr_located *located, int kind) {
     enum { CELLS = CR_CELLS_ACROSS * CR_CELLS_DOWN };
-    float votes[CR_PAGE_KINDS] = {0};
+    float votes[CR_PAGE_KINDS] = {};
     float loss =
         nn_class_loss(located->page_scores, CR_PAGE_KINDS, kind, PAGE_WEIGHT / CELLS, votes);
     for (int cell = 0; cell < CELLS; cell++) {
@@ -78,7 +84,7 @@ float cr_box_loss(const cr_located *located, const synth_sample *page) {
             const float *cell = nn_tensor_at(&located->cells, i, j);
             float *gradient = located->gradient + (cell - located->cells.values);
             view nearest = {.remoteness = 1};
-            bool on[CR_LINE_KINDS] = {0}, near[CR_LINE_KINDS] = {0};
+            bool on[CR_LINE_KINDS] = {}, near[CR_LINE_KINDS] = {};
             for (int n = 0; n < page->line_count; n++) {
                 view seen = view_from(located, &page->lines[n], i, j);
                 on[seen.line->kind] |= seen.on;

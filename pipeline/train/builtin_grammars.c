@@ -1,4 +1,3 @@
-#include "base/embed.h"
 #include "fst/grammar.h"
 #include "fst/openfst.h"
 #include "pipeline/train/fresh_model.h"
@@ -6,23 +5,31 @@
 #include <string.h>
 #include <zlib.h>
 
-CR_EMBED(cr_courtesy_rules, "models/grammars/courtesy.grammar");
-CR_EMBED(cr_legal_rules, "models/grammars/legal.grammar");
-CR_EMBED(cr_date_rules, "models/grammars/date.grammar");
-CR_EMBED(cr_string_rules, "models/grammars/strings.grammar");
+static const char COURTESY_RULES[] = {
+#embed "../../models/grammars/courtesy.grammar" suffix(, 0)
+};
+static const char LEGAL_RULES[] = {
+#embed "../../models/grammars/legal.grammar" suffix(, 0)
+};
+static const char DATE_RULES[] = {
+#embed "../../models/grammars/date.grammar" suffix(, 0)
+};
+static const char STRING_RULES[] = {
+#embed "../../models/grammars/strings.grammar" suffix(, 0)
+};
 
 static const struct {
     const char *rules;
     float garbage[CR_GARBAGE_WEIGHTS];
 } SOURCES[CR_GRAMMAR_KINDS] = {
-    [CR_GRAMMAR_COURTESY] = {cr_courtesy_rules, {-7, -0.5F}},
-    [CR_GRAMMAR_LEGAL] = {cr_legal_rules, {-6, -1.2F}},
-    [CR_GRAMMAR_DATE_US] = {cr_date_rules, {-7, -0.5F}},
-    [CR_GRAMMAR_DATE_CANADA] = {cr_date_rules, {-7, -0.5F}},
-    [CR_GRAMMAR_DATE_INDIA] = {cr_date_rules, {-7, -0.5F}},
-    [CR_GRAMMAR_DIGITS] = {cr_string_rules, {-8, -0.5F}},
-    [CR_GRAMMAR_MICR] = {cr_string_rules, {-20, 0}},
-    [CR_GRAMMAR_TEXT] = {cr_string_rules, {-20, 0}},
+    [CR_GRAMMAR_COURTESY] = {COURTESY_RULES, {-7, -0.5F}},
+    [CR_GRAMMAR_LEGAL] = {LEGAL_RULES, {-6, -1.2F}},
+    [CR_GRAMMAR_DATE_US] = {DATE_RULES, {-7, -0.5F}},
+    [CR_GRAMMAR_DATE_CANADA] = {DATE_RULES, {-7, -0.5F}},
+    [CR_GRAMMAR_DATE_INDIA] = {DATE_RULES, {-7, -0.5F}},
+    [CR_GRAMMAR_DIGITS] = {STRING_RULES, {-8, -0.5F}},
+    [CR_GRAMMAR_MICR] = {STRING_RULES, {-20, 0}},
+    [CR_GRAMMAR_TEXT] = {STRING_RULES, {-20, 0}},
 };
 
 bool cr_builtin_grammars(cr_grammar *grammars, cr_arena *arena, cr_error *error) {

@@ -7,8 +7,8 @@
 #include "pipeline/train/line_lessons.h"
 #include "pipeline/train/value_lessons.h"
 
-static const float SPLICED_SHARE = 0.33F;  // of lessons on lines of text
-static const float FIGURES_FREEDOM = 0.6F; // digits lean and stretch less than words do
+constexpr float SPLICED_SHARE = 0.33F;  // of lessons on lines of text
+constexpr float FIGURES_FREEDOM = 0.6F; // digits lean and stretch less than words do
 
 // The check that the reader would give as this item.
 static cr_check *find_check(cr_pupil *pupil, const cr_loaded *loaded) {
@@ -16,13 +16,13 @@ static cr_check *find_check(cr_pupil *pupil, const cr_loaded *loaded) {
     cr_region regions[CR_MAX_REGIONS];
     int count = cr_page_find(&loaded->image, arena, regions);
     if (count > 1) {
-        cr_reader reader = cr_reader_of(pupil->model, &(checkread_options){0});
+        cr_reader reader = cr_reader_of(pupil->model, &(checkread_options){});
         count = cr_read_regions(&reader, &loaded->image, regions, count, arena,
                                 CR_TAKE(arena, checkread_item, CR_MAX_REGIONS));
     }
     return loaded->check < count
                ? cr_check_locate(pupil->model, &loaded->image, &regions[loaded->check], true, arena)
-               : NULL;
+               : nullptr;
 }
 
 static float learn_whole_check(cr_pupil *pupil, const cr_example *example,
@@ -76,7 +76,7 @@ void cr_course_lesson(const void *context, cr_pupil *pupil) {
     int index = cr_below(&pupil->random, course->count);
     const cr_example *example = course->examples[index];
     cr_loaded loaded;
-    if (!cr_example_load(example, &loaded, &pupil->arena, NULL) ||
+    if (!cr_example_load(example, &loaded, &pupil->arena, nullptr) ||
         isnan((loaded.field ? learn_crop : learn_whole_check)(pupil, example, &loaded))) {
         course->suspect[index] = true;
     }

@@ -14,7 +14,7 @@ typedef struct {
     int count;
     atomic_bool *suspect; // for each example: its label was once left out as wrong
     const synth_assets *assets;
-    const cr_letters *letters; // cut from the examples, or NULL
+    const cr_letters *letters; // cut from the examples, or nullptr
     float generated;           // share of lessons
     float global;              // of those, the share on values
 } cr_course;

@@ -8,7 +8,7 @@
 
 // An image with one field's label is a crop of that field if it cannot be a whole check.
 enum { LEAST_CHECK_HEIGHT = 150 };
-static const float WIDEST_CHECK = 3.5F;
+constexpr float WIDEST_CHECK = 3.5F;
 
 static const cr_label_kind COLUMNS[CHECKREAD_FIELD_KINDS] = {
     [CHECKREAD_WHOLE_CHECK] = CR_LABEL_AMOUNT, [CHECKREAD_COURTESY] = CR_LABEL_COURTESY,
@@ -19,7 +19,7 @@ static const cr_label_kind COLUMNS[CHECKREAD_FIELD_KINDS] = {
 static cr_example *add_example(cr_dataset *dataset, cr_label label) {
     dataset->examples = cr_arena_grow(&dataset->memory, dataset->examples, dataset->count,
                                       &dataset->capacity, sizeof(cr_example));
-    dataset->examples[dataset->count] = (cr_example){label, NULL};
+    dataset->examples[dataset->count] = (cr_example){label, nullptr};
     return &dataset->examples[dataset->count++];
 }
 
@@ -56,7 +56,7 @@ static bool add_entries(cr_dataset *dataset, cr_source *source, const char *path
 // A file that does not open stays in the set, so that loading it reports why.
 static bool add_file(void *context, const char *path, const cr_error *problem) {
     cr_dataset *dataset = context;
-    cr_source *source = problem ? NULL : cr_source_open(path, NULL);
+    cr_source *source = problem ? nullptr : cr_source_open(path, nullptr);
     if (source) {
         add_entries(dataset, source, path);
     } else {
@@ -72,7 +72,7 @@ bool cr_dataset_add(cr_dataset *dataset, const char *path, bool unlabelled, cr_e
         return unlabelled ? cr_walk(path, add_file, dataset)
                           : cr_fail(error, "%s: a folder has no labels; name its labels.csv", path);
     }
-    cr_source *source = exists && S_ISREG(status.st_mode) ? cr_source_open(path, NULL) : NULL;
+    cr_source *source = exists && S_ISREG(status.st_mode) ? cr_source_open(path, nullptr) : nullptr;
     if (source) {
         return add_entries(dataset, source, path) || unlabelled ||
                cr_fail(error, "%s: an image has no labels; name a labels.csv", path);
@@ -100,7 +100,7 @@ void cr_dataset_free(cr_dataset *dataset) {
 static checkread_field_kind field_of(const cr_label *label, const cr_image *image) {
     int labelled = 0, field = CHECKREAD_WHOLE_CHECK;
     for (int kind = 0; kind < CHECKREAD_FIELD_KINDS; kind++) {
-        labelled += label->values[COLUMNS[kind]] != NULL;
+        labelled += label->values[COLUMNS[kind]] != nullptr;
         field = label->values[COLUMNS[kind]] ? kind : field;
     }
     bool no_check =
@@ -112,7 +112,7 @@ static checkread_field_kind field_of(const cr_label *label, const cr_image *imag
 bool cr_example_load(const cr_example *example, cr_loaded *loaded, cr_arena *arena,
                      cr_error *error) {
     const cr_label *label = &example->label;
-    *loaded = (cr_loaded){0};
+    *loaded = (cr_loaded){};
     if (example->entry) {
         cr_scan scan;
         cr_error cause;
@@ -125,8 +125,8 @@ bool cr_example_load(const cr_example *example, cr_loaded *loaded, cr_arena *are
     if (!cr_input_load(label->path, label->item, arena, &loaded->image, error)) {
         // In a file of one page, items are the checks on it.
         if (label->item == 1 || label->item > CR_MAX_REGIONS ||
-            cr_input_load(label->path, 2, arena, &loaded->image, NULL) ||
-            !cr_input_load(label->path, 1, arena, &loaded->image, NULL)) {
+            cr_input_load(label->path, 2, arena, &loaded->image, nullptr) ||
+            !cr_input_load(label->path, 1, arena, &loaded->image, nullptr)) {
             return false;
         }
         loaded->check = label->item - 1;

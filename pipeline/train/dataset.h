@@ -9,7 +9,7 @@
 
 typedef struct {
     cr_label label;  // with no values in a folder's image
-    cr_entry *entry; // for a cash letter's check; else NULL
+    cr_entry *entry; // for a cash letter's check; else nullptr
 } cr_example;
 
 // All zeros is an empty set.
@@ -34,7 +34,7 @@ typedef struct {
 bool cr_example_load(const cr_example *example, cr_loaded *loaded, cr_arena *arena,
                      cr_error *error);
 
-// The label of a field, where `amount` stands in for both sides. NULL if it is not known.
+// The label of a field, where `amount` stands in for both sides. nullptr if it is not known.
 const char *cr_example_label(const cr_example *example, checkread_field_kind field);
 
 #endif

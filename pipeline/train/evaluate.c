@@ -104,7 +104,7 @@ static void evaluate_at(void *context, int index, int thread) {
     checkread_item item;
     cr_image image;
     all->outcomes[index] = cr_evaluate_one(all->reader, all->examples[index], &item, &image,
-                                           &all->arenas[thread], NULL);
+                                           &all->arenas[thread], nullptr);
     cr_arena_reset(&all->arenas[thread]);
     if (all->advanced) {
         all->advanced(all->context);

@@ -26,7 +26,7 @@ typedef struct {
 cr_outcome cr_evaluate_one(const cr_reader *reader, const cr_example *example, checkread_item *item,
                            cr_image *image, cr_arena *arena, cr_error *error);
 
-// `advanced`, if not NULL, is called after each example, from any thread.
+// `advanced`, if not nullptr, is called after each example, from any thread.
 void cr_evaluate(const cr_reader *reader, const cr_example *const *examples, int count, int threads,
                  cr_outcome *outcomes, void (*advanced)(void *), void *context);
 

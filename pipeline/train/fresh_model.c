@@ -7,8 +7,10 @@
 
 enum { PLAIN = NN_RECTIFY, RESIDUAL = NN_RECTIFY | NN_RESIDUAL };
 
-static const float FIRST_THRESHOLD = 0.99F;
-static const float RARE_LINE = -5, LIKELY_GAP = 2; // starting biases
+constexpr float FIRST_THRESHOLD = 0.99F;
+// Starting biases.
+constexpr float RARE_LINE = -5;
+constexpr float LIKELY_GAP = 2;
 
 // clang-format off
 #define SQUARE(outputs, stride_x, stride_y) \
@@ -47,11 +49,11 @@ static void put_architecture(nn_archive_writer *writer, int u) {
 // clang-format on
 
 static cr_model *open_with_grammars(const nn_archive *archive, bool blank, cr_error *error) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_grammar grammars[CR_GRAMMAR_KINDS];
     cr_model *model = cr_builtin_grammars(grammars, &arena, error)
                           ? cr_model_open(archive, grammars, blank, error)
-                          : NULL;
+                          : nullptr;
     cr_arena_free(&arena);
     return model;
 }
@@ -69,7 +71,7 @@ static float *randomize(nn_net *net, cr_random *random) {
 }
 
 cr_model *cr_model_fresh(cr_model_size size, uint64_t seed, cr_error *error) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     nn_archive_writer writer = {.arena = &arena};
     put_architecture(&writer, size == CR_FULL_SIZE ? 16 : 4);
     nn_archive_put(&writer, "threshold", NN_FLOAT32, &FIRST_THRESHOLD, 1);
@@ -77,7 +79,7 @@ cr_model *cr_model_fresh(cr_model_size size, uint64_t seed, cr_error *error) {
     cr_model *model = open_with_grammars(&shapes, true, error);
     cr_arena_free(&arena);
     if (!model) {
-        return NULL;
+        return nullptr;
     }
     cr_random random = cr_random_stream(seed, 0);
     float *locator_bias = randomize(&model->locator, &random);

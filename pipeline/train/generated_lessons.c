@@ -7,8 +7,10 @@
 
 // At their natural rate, scribbled-out words are too rare to be learned.
 static const synth_mix MIX = {.differ = 0.1F, .blank = 0.06F, .other = 0.07F, .struck = 0.2F};
-static const float WHOLE_PAGE_SHARE = 0.15F, UPSIDE_DOWN_SHARE = 0.05F;
-static const float DATE_SHARE = 0.4F, GARBAGE_SHARE = 0.15F;
+constexpr float WHOLE_PAGE_SHARE = 0.15F;
+constexpr float UPSIDE_DOWN_SHARE = 0.05F;
+constexpr float DATE_SHARE = 0.4F;
+constexpr float GARBAGE_SHARE = 0.15F;
 
 // Of a page's lines of each kind, the share that the recognizers learn from.
 static const float LINE_SHARES[CR_LINE_KINDS] = {
@@ -79,7 +81,7 @@ static const synth_line *line_of(const synth_sample *page, cr_line_kind kind) {
             return line;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // Without writing that is no amount, the garbage paths would only ever be taught to lose.
@@ -104,10 +106,10 @@ void cr_learn_generated_values(cr_pupil *pupil, const synth_assets *assets) {
     targets.values[CHECKREAD_WHOLE_CHECK] = payable ? figures.text : "";
     // A struck-out side is left unknown: it is known by its scribble, and not by its value.
     targets.values[CHECKREAD_COURTESY] = page->courtesy_cents > 0          ? figures.text
-                                         : line_of(page, CR_LINE_COURTESY) ? NULL
+                                         : line_of(page, CR_LINE_COURTESY) ? nullptr
                                                                            : "";
     targets.values[CHECKREAD_LEGAL] = page->legal_cents > 0          ? words.text
-                                      : line_of(page, CR_LINE_LEGAL) ? NULL
+                                      : line_of(page, CR_LINE_LEGAL) ? nullptr
                                                                      : "";
     if (page->date && cr_chance(&pupil->random, DATE_SHARE)) {
         targets.values[CHECKREAD_DATE] = date.text;

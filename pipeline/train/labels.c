@@ -56,7 +56,7 @@ static bool is_named(const char *cell, const char *name) {
     for (; *cell && *cell != '(' && *cell != '['; cell++) {
         name += *name == '_';
         if (is_letter(*cell) ? (*cell | ' ') != *name++
-                             : strchr("0123456789,;\t|", *cell) != NULL) {
+                             : strchr("0123456789,;\t|", *cell) != nullptr) {
             return false;
         }
     }
@@ -116,7 +116,7 @@ static bool explain(cr_table_result result, cr_error *cause) {
 
 static bool find_header(reader *self, const char *text, size_t size, int *line) {
     for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
-        header found = {0};
+        header found = {};
         cr_table_result result = cr_table_read(text, size, *delimiter, seek_header, &found, line);
         if (result == CR_TABLE_NO_MEMORY) {
             return explain(result, &self->cause);
@@ -138,7 +138,7 @@ static bool find_header(reader *self, const char *text, size_t size, int *line) 
 static char *cell_of(const reader *self, const cr_table_row *row, int kind) {
     int column = self->header.columns[kind];
     if (column == 0 || column > row->count) {
-        return NULL;
+        return nullptr;
     }
     char *cell = row->cells[column - 1];
     size_t size = strlen(cell);
@@ -149,7 +149,7 @@ static char *cell_of(const reader *self, const cr_table_row *row, int kind) {
         memmove(cell, cell + 2, size - 3);
         cell[size - 3] = '\0';
     }
-    return cell[0] ? cell : NULL;
+    return cell[0] ? cell : nullptr;
 }
 
 static bool note_habits(void *context, const cr_table_row *row) {
@@ -164,7 +164,7 @@ static bool note_habits(void *context, const cr_table_row *row) {
 }
 
 static bool read_item(const char *cell, int *item, cr_error *cause) {
-    char *end = NULL;
+    char *end = nullptr;
     long number = cell ? strtol(cell, &end, 10) : 1;
     if (end && (*end == '.' || *end == ',')) { // data frames write 2.0
         end += 1 + strspn(end + 1, "0") * (strlen(end) <= 3);
@@ -181,7 +181,7 @@ static cr_label *add_label(reader *self) {
     if (labels->count >= self->capacity) {
         cr_label *rows = reallocarray(labels->rows, 2 * (size_t)labels->count + 1, sizeof *rows);
         if (!rows) {
-            return NULL;
+            return nullptr;
         }
         labels->rows = rows;
         self->capacity = 2 * labels->count + 1;
@@ -204,7 +204,7 @@ static bool is_remark(const reader *self, const cr_table_row *row, const char *f
     if (!suspect) {
         return false;
     }
-    char *path = cr_label_path(self->path, file, NULL);
+    char *path = cr_label_path(self->path, file, nullptr);
     bool exists = path && access(path, F_OK) == 0;
     free(path);
     return !exists;
@@ -236,7 +236,8 @@ static bool read_row(void *context, const cr_table_row *row) {
     }
     for (int kind = 0; kind < CR_LABEL_KINDS; kind++) {
         const char *cell = cell_of(self, row, kind);
-        label->values[kind] = cell ? cr_label_value(kind, cell, &self->habits, &self->cause) : NULL;
+        label->values[kind] =
+            cell ? cr_label_value(kind, cell, &self->habits, &self->cause) : nullptr;
         if (cell && !label->values[kind]) {
             return cr_fail(&self->cause, "%s: %s", COLUMN_NAMES[kind], self->cause.message);
         }
@@ -279,7 +280,7 @@ static void drop_rows(cr_labels *labels, int kept) {
     }
     if (kept == 0) {
         free(labels->rows);
-        labels->rows = NULL;
+        labels->rows = nullptr;
     }
 }
 
@@ -302,7 +303,7 @@ bool cr_labels_read(cr_labels *labels, const char *path, cr_error *error) {
         return cr_fail_errno(error, path, errno);
     }
     // Up to the first zero byte, which text does not have: a large file of another kind ends soon.
-    char *text = NULL;
+    char *text = nullptr;
     size_t capacity = 0;
     ssize_t size = getdelim(&text, &capacity, '\0', file);
     bool good = ferror(file) || (size < 0 && !feof(file))

@@ -26,7 +26,7 @@ typedef struct {
     char *path; // ready to open
     int item;   // counts from 1
     int line;   // in the labels file
-    // UTF-8, in the one form given above. NULL is unknown, and "" is a blank field ("none").
+    // UTF-8, in the one form given above. nullptr is unknown, and "" is a blank field ("none").
     char *values[CR_LABEL_KINDS];
 } cr_label;
 

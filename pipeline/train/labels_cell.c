@@ -15,18 +15,19 @@ typedef struct {
     const char *typed, *meant;
 } spelling;
 
-static const spelling SIGNED_WORDS[] = {
-    {"yes", "yes"}, {"y", "yes"}, {"true", "yes"}, {"1", "yes"}, {"signed", "yes"},  {"none", "no"},
-    {"no", "no"},   {"n", "no"},  {"false", "no"}, {"0", "no"},  {"unsigned", "no"}, {NULL, NULL}};
+static const spelling SIGNED_WORDS[] = {{"yes", "yes"}, {"y", "yes"},       {"true", "yes"},
+                                        {"1", "yes"},   {"signed", "yes"},  {"none", "no"},
+                                        {"no", "no"},   {"n", "no"},        {"false", "no"},
+                                        {"0", "no"},    {"unsigned", "no"}, {nullptr, nullptr}};
 static const spelling SPLIT_WORDS[] = {
     {"train", "train"}, {"training", "train"}, {"val", "val"},
     {"valid", "val"},   {"dev", "val"},        {"validation", "val"},
-    {"test", "test"},   {"testing", "test"},   {NULL, NULL}};
-static const spelling MICR_SYMBOLS[] = {{"T", "T"}, {"A", "A"},  {"U", "U"}, {"D", "D"},
-                                        {"⑆", "T"}, {"⑇", "A"},  {"⑈", "U"}, {"⑉", "D"},
-                                        {" ", ""},  {NULL, NULL}};
+    {"test", "test"},   {"testing", "test"},   {nullptr, nullptr}};
+static const spelling MICR_SYMBOLS[] = {{"T", "T"}, {"A", "A"},        {"U", "U"}, {"D", "D"},
+                                        {"⑆", "T"}, {"⑇", "A"},        {"⑈", "U"}, {"⑉", "D"},
+                                        {" ", ""},  {nullptr, nullptr}};
 static const spelling DIGIT_SEPARATORS[] = {{" ", ""}, {".", ""}, {",", ""},
-                                            {"-", ""}, {"/", ""}, {NULL, NULL}};
+                                            {"-", ""}, {"/", ""}, {nullptr, nullptr}};
 
 static bool is_money(cr_label_kind kind) {
     return kind == CR_LABEL_AMOUNT || kind == CR_LABEL_COURTESY || kind == CR_LABEL_LEGAL;
@@ -42,13 +43,12 @@ void cr_label_habits_note(cr_label_habits *habits, cr_label_kind kind, const cha
     }
 }
 
-__attribute__((format(printf, 2, 3))) static char *printed(cr_error *error, const char *format,
-                                                           ...) {
-    char *text = NULL;
+[[gnu::format(printf, 2, 3)]] static char *printed(cr_error *error, const char *format, ...) {
+    char *text = nullptr;
     va_list arguments;
     va_start(arguments, format);
     if (vasprintf(&text, format, arguments) < 0) {
-        text = NULL;
+        text = nullptr;
         cr_fail(error, "out of memory");
     }
     va_end(arguments);
@@ -65,14 +65,14 @@ static char *money_value(const char *cell, const cr_label_habits *habits, cr_err
     int64_t cents = 0;
     return cr_amount_text_parse(cell, mark, &cents, error)
                ? printed(error, "%lld.%02d", (long long)(cents / 100), (int)(cents % 100))
-               : NULL;
+               : nullptr;
 }
 
 static char *date_value(const char *cell, const cr_label_habits *habits, cr_error *error) {
     int date = 0;
     return cr_date_text_parse(cell, habits->date_orders, &date, error)
                ? printed(error, "%04d-%02d-%02d", date / 10000, date / 100 % 100, date % 100)
-               : NULL;
+               : nullptr;
 }
 
 static char *word_value(const char *cell, const spelling *words, const char *expected,
@@ -83,7 +83,7 @@ static char *word_value(const char *cell, const spelling *words, const char *exp
         }
     }
     cr_fail(error, "\"%s\" is not %s", cell, expected);
-    return NULL;
+    return nullptr;
 }
 
 // Digits, and `symbols` as they are meant.
@@ -91,7 +91,7 @@ static char *code_value(const char *cell, const spelling *symbols, const char *e
                         cr_error *error) {
     char *value = printed(error, "%s", cell);
     if (!value) {
-        return NULL;
+        return nullptr;
     }
     char *end = value;
     const char *rest = cell;
@@ -113,7 +113,7 @@ static char *code_value(const char *cell, const spelling *symbols, const char *e
     if (*rest || end == value) {
         cr_fail(error, "\"%s\" is not %s", cell, expected);
         free(value);
-        return NULL;
+        return nullptr;
     }
     return value;
 }
@@ -123,7 +123,7 @@ static char *text_value(const char *cell, cr_error *error) {
     char *value = (char *)utf8proc_NFC((const utf8proc_uint8_t *)cell);
     if (!value) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     char *end = value;
     for (const char *rest = value; *rest; rest++) {
@@ -141,9 +141,9 @@ static char *text_value(const char *cell, cr_error *error) {
 
 char *cr_label_value(cr_label_kind kind, const char *cell, const cr_label_habits *habits,
                      cr_error *error) {
-    if (utf8proc_decompose((const utf8proc_uint8_t *)cell, 0, NULL, 0, UTF8PROC_NULLTERM) < 0) {
+    if (utf8proc_decompose((const utf8proc_uint8_t *)cell, 0, nullptr, 0, UTF8PROC_NULLTERM) < 0) {
         cr_fail(error, "the text is not UTF-8: save the file as \"CSV UTF-8\"");
-        return NULL;
+        return nullptr;
     }
     if (kind == CR_LABEL_SIGNED) {
         return word_value(cell, SIGNED_WORDS, "yes or no", error);
@@ -170,7 +170,7 @@ char *cr_label_value(cr_label_kind kind, const char *cell, const cr_label_habits
 }
 
 static char *joined(const char *labels_path, const char *name, cr_error *error) {
-    const char *slash = name[0] == '/' ? NULL : strrchr(labels_path, '/');
+    const char *slash = name[0] == '/' ? nullptr : strrchr(labels_path, '/');
     return printed(error, "%.*s%s", slash ? (int)(slash + 1 - labels_path) : 0, labels_path, name);
 }
 
@@ -187,14 +187,14 @@ static char *relocated(const char *labels_path, const char *name, const char *ce
         }
     }
     cr_fail(error, "\"%s\" is a Windows path, and no ending of it is beside the labels file", cell);
-    return NULL;
+    return nullptr;
 }
 
 char *cr_label_path(const char *labels_path, const char *cell, cr_error *error) {
     char name[PATH_MAX];
     if (snprintf(name, sizeof name, "%s", cell) >= (int)sizeof name) {
         cr_fail(error, "the name is too long");
-        return NULL;
+        return nullptr;
     }
     char *path = joined(labels_path, cell, error);
     bool has_drive = cell[1] == ':' && (cell[2] == '\\' || cell[2] == '/');

@@ -12,7 +12,7 @@ typedef struct {
 
 void cr_label_habits_note(cr_label_habits *habits, cr_label_kind kind, const char *cell);
 
-// These return a string to free, or NULL with the cause. `cell` is not empty.
+// These return a string to free, or nullptr with the cause. `cell` is not empty.
 char *cr_label_value(cr_label_kind kind, const char *cell, const cr_label_habits *habits,
                      cr_error *error);
 // A relative name is taken from the folder of `labels_path`.

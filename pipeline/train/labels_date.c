@@ -39,7 +39,7 @@ static bool is_nothing_or_time(const char *text) {
 
 static bool split(const char *text, part parts[PARTS]) {
     if (strspn(text, DIGITS) == 8 && !text[8]) {
-        int number = (int)strtol(text, NULL, 10);
+        int number = (int)strtol(text, nullptr, 10);
         parts[0] = (part){number / 10000, 4};
         parts[1] = (part){number / 100 % 100, 2};
         parts[2] = (part){number % 100, 2};
@@ -51,7 +51,7 @@ static bool split(const char *text, part parts[PARTS]) {
         size_t letters = strspn(text, LETTERS);
         int month = find_word(text, letters, MONTHS, CR_COUNT(MONTHS));
         if (digits >= 1 && digits <= 4) {
-            parts[count++] = (part){(int)strtol(text, NULL, 10), (int)digits};
+            parts[count++] = (part){(int)strtol(text, nullptr, 10), (int)digits};
         } else if (month) {
             parts[count++] = (part){month, 0};
         } else if (!find_word(text, letters, WEEKDAYS, CR_COUNT(WEEKDAYS)) &&
@@ -87,7 +87,7 @@ typedef struct {
 static readings read_both_ways(const char *text) {
     part parts[PARTS];
     if (!split(text, parts)) {
-        return (readings){0};
+        return (readings){};
     }
     if (parts[0].digits == 4) {
         int date = date_of(parts[0], parts[1], parts[2]);

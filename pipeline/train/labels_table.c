@@ -51,8 +51,7 @@ static void on_cell(void *bytes, size_t size, void *context) {
     self->has_text |= size > 0;
 }
 
-static void on_row(int terminator, void *context) {
-    (void)terminator;
+static void on_row(int, void *context) {
     reader *self = context;
     if (self->has_text && !self->stopped) {
         self->stopped = !self->visit(self->context, &self->row);

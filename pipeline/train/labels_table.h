@@ -2,7 +2,6 @@
 #ifndef PIPELINE_TRAIN_LABELS_TABLE_H
 #define PIPELINE_TRAIN_LABELS_TABLE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

@@ -10,7 +10,7 @@
 
 enum { LEAST_LINES = 200, MOST_LINES = 16000, CUT_REACH = 3 };
 
-static const float WORST_LOSS = 2; // for each character; such a line may be misaligned
+constexpr float WORST_LOSS = 2; // for each character; such a line may be misaligned
 
 typedef struct {
     const cr_model *model;
@@ -89,7 +89,7 @@ static void cut_line(void *context, int index, int thread) {
     cr_arena_reset(arena);
     cr_loaded loaded;
     const char *text = cr_to_alphabet(example->label.values[CR_LABEL_TEXT], arena);
-    if (!text || !*text || !cr_example_load(example, &loaded, arena, NULL)) {
+    if (!text || !*text || !cr_example_load(example, &loaded, arena, nullptr)) {
         return;
     }
     cr_cut cut = cr_cut_of_crop(&loaded.image, arena);
@@ -116,14 +116,14 @@ static int by_writer(const void *a, const void *b) {
 
 cr_letters *cr_letters_cut(const cr_model *model, const cr_example *const *examples, int count,
                            int threads) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cutting job = {
         model, CR_TAKE(&arena, const cr_example *, count), CR_ZEROS(&arena, cr_letters, 1), {{0}}};
     cr_letters *letters = job.letters;
     int found = 0;
     for (int i = 0; i < count; i++) {
         job.examples[found] = examples[i];
-        found += examples[i]->label.values[CR_LABEL_TEXT] != NULL;
+        found += examples[i]->label.values[CR_LABEL_TEXT] != nullptr;
     }
     letters->share = (float)found / cr_max(count, 1);
     found = found < LEAST_LINES ? 0 : cr_min(found, MOST_LINES);
@@ -136,11 +136,11 @@ cr_letters *cr_letters_cut(const cr_model *model, const cr_example *const *examp
     }
     for (int i = 0; i < found; i++) {
         letters->lines[letters->count] = letters->lines[i];
-        letters->count += letters->lines[i].text != NULL;
+        letters->count += letters->lines[i].text != nullptr;
     }
     if (letters->count < LEAST_LINES) {
         cr_letters_free(letters);
-        return NULL;
+        return nullptr;
     }
     letters->lexicon = synth_lexicon_open();
     return letters;

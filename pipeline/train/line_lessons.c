@@ -5,9 +5,12 @@
 #include "pipeline/stages/alphabet.h"
 #include "pipeline/train/text_loss.h"
 
-static const float CLIPPED_SHARE = 0.03F, CHIPPED_SHARE = 0.5F, RESTYLED_SHARE = 0.8F;
+constexpr float CLIPPED_SHARE = 0.03F;
+constexpr float CHIPPED_SHARE = 0.5F;
+constexpr float RESTYLED_SHARE = 0.8F;
 // A line with fewer mistakes than this teaches little, and mostly skips the backward pass.
-static const float HARD_LINE = 0.2F, EASY_SHARE = 0.15F;
+constexpr float HARD_LINE = 0.2F;
+constexpr float EASY_SHARE = 0.15F;
 
 cr_cut cr_jitter_cut(cr_cut cut, cr_random *random) {
     cr_frame *frame = &cut.frame;
@@ -160,5 +163,5 @@ void cr_learn_scanned_crop(cr_pupil *pupil, const cr_image *crop, const char *te
         cut.frame.middle -= 0.1F * cut.frame.size;
     }
     cr_strip strip = cr_strip_cut(&worn, &cut, &recognizer->shape, &pupil->arena);
-    learn_text(pupil, &strip, text, NULL, micr);
+    learn_text(pupil, &strip, text, nullptr, micr);
 }

@@ -24,9 +24,13 @@ enum {
     LEAST_EXAMPLES = 5
 };
 
-static const float SCRATCH_RATE = 0.002F, TUNING_RATE = 0.0004F, NEW_FORM_RATE = 0.001F;
-static const float TUNING_GENERATED = 0.5F, SCRATCH_GENERATED = 0.5F, GLOBAL_SHARE = 0.06F;
-static const double LAST_STRETCH = 0.15; // of the run so far, once it is cut short
+constexpr float SCRATCH_RATE = 0.002F;
+constexpr float TUNING_RATE = 0.0004F;
+constexpr float NEW_FORM_RATE = 0.001F;
+constexpr float TUNING_GENERATED = 0.5F;
+constexpr float SCRATCH_GENERATED = 0.5F;
+constexpr float GLOBAL_SHARE = 0.06F;
+constexpr double LAST_STRETCH = 0.15; // of the run so far, once it is cut short
 
 // What a checkpoint holds besides weights. All 32 bits wide, to be stored as one array.
 typedef struct {
@@ -97,7 +101,7 @@ static bool save(run_state *s, bool checkpoint, cr_error *error) {
 // From its file again, since training may have given the model newer grammars.
 static bool save_start(run_state *s, cr_error *error) {
     cr_model *trained = s->model;
-    s->model = cr_model_open(&s->start, NULL, false, error);
+    s->model = cr_model_open(&s->start, nullptr, false, error);
     bool saved = s->model;
     if (saved) {
         s->model->threshold = trained->threshold;
@@ -182,7 +186,7 @@ static bool train(run_state *s, cr_run_result *result, cr_error *error) {
         double left = fmin(state->last_second - state->seconds,
                            state->seconds / state->step * (double)(state->last_step - state->step));
         result->interrupted = !s->watcher->progress(
-            s->watcher->context, &(cr_run_progress){NULL, state->step, done, fmax(left, 0)},
+            s->watcher->context, &(cr_run_progress){nullptr, state->step, done, fmax(left, 0)},
             &s->tally);
         if (result->interrupted || now() - saved > CHECKPOINT_SECONDS) {
             saved = now();
@@ -281,7 +285,7 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
     }
     result->self_labelled = cr_self_label(dataset, s->model, options->threads);
     s->split = cr_split_dataset(dataset, &s->arena);
-    cr_screen(&s->split, options->from_scratch ? NULL : s->model, options->threads,
+    cr_screen(&s->split, options->from_scratch ? nullptr : s->model, options->threads,
               s->watcher->suspect, s->watcher->context);
     result->trained = s->split.training.count;
     result->validated = s->split.validation.count;
@@ -293,7 +297,7 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
             result->trained + result->validated, LEAST_EXAMPLES);
     }
     settle_defaults(s);
-    s->letters = options->from_scratch ? NULL
+    s->letters = options->from_scratch ? nullptr
                                        : cr_letters_cut(s->model, s->split.training.examples,
                                                         result->trained, options->threads);
     s->course = (cr_course){s->split.training.examples,
@@ -333,7 +337,7 @@ bool cr_run(const cr_run_options *options, cr_dataset *dataset, const cr_run_wat
             cr_run_result *result, cr_error *error) {
     run_state s = {.options = *options, .watcher = watcher};
     s.checkpoint = cr_checkpoint_path(options->output, &s.arena);
-    *result = (cr_run_result){0};
+    *result = (cr_run_result){};
     bool ok = prepare(&s, dataset, result, error) && train(&s, result, error);
     if (ok && !result->interrupted) {
         result->steps = s.state.step;

@@ -10,7 +10,7 @@
 // In all, 0 and negative numbers stand for the defaults, which depend on the data.
 typedef struct {
     const char *output;
-    const char *from; // a model file, or NULL for the built-in model
+    const char *from; // a model file, or nullptr for the built-in model
     bool from_scratch, resume;
     bool keep_last; // give the last weights, whatever validation says
     bool hmm;       // give the digits field one, if it has none

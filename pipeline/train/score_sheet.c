@@ -30,7 +30,7 @@ static void add_count(cr_score_sheet *sheet, checkread_field_kind kind, const ch
 static void add_amount(cr_score_sheet *sheet, const cr_outcome *outcomes, cr_arena *arena) {
     const checkread_field_kind kind = CHECKREAD_WHOLE_CHECK;
     const cr_field_scores *scores = &sheet->fields[kind];
-    add_count(sheet, kind, NULL, "right", scores->right, scores->payable);
+    add_count(sheet, kind, nullptr, "right", scores->right, scores->payable);
     add_count(sheet, kind, "read_rate", "read rate", scores->accepted - scores->accepted_wrong,
               scores->payable);
     add_count(sheet, kind, "misread_rate", "misread rate", scores->accepted_wrong,
@@ -77,7 +77,7 @@ cr_score_sheet *cr_score_sheet_of(const cr_outcome *outcomes, int count, cr_aren
         if (kind == CHECKREAD_WHOLE_CHECK) {
             add_amount(sheet, outcomes, arena);
         } else {
-            add_count(sheet, kind, NULL, "right", scores.right, scores.labelled);
+            add_count(sheet, kind, nullptr, "right", scores.right, scores.labelled);
         }
         if (kind == CHECKREAD_DIGITS) {
             add_figure(sheet, kind, "digits_read_rate_at_1_in_100", TARGETS[0].words,

@@ -8,7 +8,7 @@ enum { CR_MAX_FIGURES = 24, CR_MAX_REMARKS = 2, CR_REMARK_BYTES = 240, CR_MAX_MI
 
 typedef struct {
     checkread_field_kind kind;
-    const char *key; // for programs; NULL where the field's name is enough
+    const char *key; // for programs; nullptr where the field's name is enough
     const char *words;
     cr_share share;
     long count, total;

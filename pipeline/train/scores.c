@@ -8,11 +8,11 @@
 
 enum { DRAWS = 1000, TAIL_DRAWS = DRAWS / 40, SEED = 1 };
 
-static const double Z = 1.959964; // standard deviations that hold 95%
+constexpr double Z = 1.959964; // standard deviations that hold 95%
 static const cr_share NO_SHARE = {NAN, NAN, NAN};
 
 cr_field_scores cr_score_field(const cr_outcome *outcomes, int count, checkread_field_kind kind) {
-    cr_field_scores scores = {0};
+    cr_field_scores scores = {};
     for (int i = 0; i < count; i++) {
         const cr_mark *mark = &outcomes[i].marks[kind];
         if (mark->labelled) {
@@ -69,7 +69,7 @@ static sample sample_of(const cr_outcome *outcomes, int count, checkread_field_k
 
 static cr_curve curve_of(const sample *all, cr_arena *arena) {
     cr_curve curve = {.points = CR_TAKE(arena, cr_curve_point, all->count)};
-    cr_curve_point point = {0};
+    cr_curve_point point = {};
     for (int i = 0; i < all->count; i++) {
         const cr_mark *mark = &all->marks[i];
         curve.payable += mark->blank ? 0 : all->times[i];
@@ -104,9 +104,8 @@ static ratio read_rate(const sample *all, double misread_rate, cr_arena *arena) 
     return best;
 }
 
-static ratio error_rate(const sample *all, double setting, cr_arena *arena) {
-    (void)setting, (void)arena;
-    ratio errors = {0};
+static ratio error_rate(const sample *all, double, cr_arena *) {
+    ratio errors = {};
     for (int i = 0; i < all->count; i++) {
         errors.count += (long)all->times[i] * all->marks[i].edits;
         errors.total += (long)all->times[i] * all->marks[i].length;

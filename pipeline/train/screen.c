@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-static const float SURE_SIDE = 0.9F;
+constexpr float SURE_SIDE = 0.9F;
 
 typedef struct {
     const cr_example **examples;
@@ -15,11 +15,11 @@ typedef struct {
 } screening;
 
 void cr_report_suspect(const cr_example *example, cr_suspect_report *report, void *context) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_loaded loaded;
     cr_error cause;
     bool loads = cr_example_load(example, &loaded, &arena, &cause);
-    report(context, example, loads ? NULL : cause.message);
+    report(context, example, loads ? nullptr : cause.message);
     cr_arena_free(&arena);
 }
 
@@ -32,14 +32,14 @@ static void examine(void *context, int index, int thread) {
     if (all->reader.model && amount && *amount) {
         checkread_item item;
         cr_outcome outcome =
-            cr_evaluate_one(&all->reader, example, &item, &loaded.image, arena, NULL);
+            cr_evaluate_one(&all->reader, example, &item, &loaded.image, arena, nullptr);
         const cr_mark *mark = &outcome.marks[CHECKREAD_WHOLE_CHECK];
         all->suspect[index] =
             outcome.failed || (mark->accepted && !mark->right &&
                                item.fields[CHECKREAD_COURTESY].confidence > SURE_SIDE &&
                                item.fields[CHECKREAD_LEGAL].confidence > SURE_SIDE);
     } else {
-        all->suspect[index] = !cr_example_load(example, &loaded, arena, NULL);
+        all->suspect[index] = !cr_example_load(example, &loaded, arena, nullptr);
     }
     cr_arena_reset(arena);
 }
@@ -59,7 +59,7 @@ static void leave_out(cr_part *part, const bool *suspect, cr_suspect_report *rep
 
 void cr_screen(cr_split *split, const cr_model *model, int threads, cr_suspect_report *report,
                void *context) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     bool *missing = CR_TAKE(&arena, bool, split->training.count);
     for (int i = 0; i < split->training.count; i++) {
         const cr_example *example = split->training.examples[i];
@@ -70,7 +70,7 @@ void cr_screen(cr_split *split, const cr_model *model, int threads, cr_suspect_r
     screening all = {.examples = split->validation.examples,
                      .suspect = CR_TAKE(&arena, bool, split->validation.count)};
     if (model) {
-        all.reader = cr_reader_of(model, &(checkread_options){0});
+        all.reader = cr_reader_of(model, &(checkread_options){});
     }
     cr_parallel(examine, &all, split->validation.count, threads);
     leave_out(&split->validation, all.suspect, report, context);

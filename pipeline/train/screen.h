@@ -4,7 +4,7 @@
 
 #include "pipeline/train/split.h"
 
-// An example that was left out: its image failed with `why`, or if that is NULL, its label looks
+// An example that was left out: its image failed with `why`, or if that is nullptr, its label looks
 // wrong.
 typedef void cr_suspect_report(void *context, const cr_example *example, const char *why);
 

@@ -8,7 +8,7 @@
 
 enum { LONGEST_RUN = 5, WRITERS_LINES = 60, OTHERS_LINES = 300, MAX_WIDTH = 900, MARGIN = 24 };
 
-static const float NUMBER_WORDS_SHARE = 0.45F;
+constexpr float NUMBER_WORDS_SHARE = 0.45F;
 
 typedef struct {
     const cr_cut_line *line;
@@ -23,7 +23,7 @@ static bool is_whole(const char *text, int at) {
 // A random one of the longest runs in lines first .. end - 1 that `wanted` starts with.
 static run find_run(const cr_letters *letters, int first, int end, const char *wanted, int longest,
                     cr_random *random) {
-    run best = {0};
+    run best = {};
     int ties = 0;
     for (int i = first; i < end; i++) {
         const cr_cut_line *line = &letters->lines[i % letters->count];
@@ -87,7 +87,7 @@ cr_spliced cr_splice(const cr_letters *letters, cr_random *random, cr_arena *are
     }
     synth_phrase words = pick_words(letters, random);
     char *text = CR_ZEROS(arena, char, sizeof words.text), *written = text;
-    uint8_t *ink = CR_ZEROS(arena, uint8_t, MAX_WIDTH * CR_LETTER_ROWS);
+    uint8_t *ink = CR_ZEROS(arena, uint8_t, MAX_WIDTH *CR_LETTER_ROWS);
     int width = 1, space = 0, longest = 2 + cr_below(random, LONGEST_RUN - 1);
     for (char *wanted = words.text; *wanted;) {
         if (!isalpha((unsigned char)*wanted)) {

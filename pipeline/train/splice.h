@@ -26,7 +26,7 @@ typedef struct {
     cr_arena memory[CR_MAX_THREADS];
 } cr_letters;
 
-// Aligns the examples that are lines of text with the model. NULL if there are too few.
+// Aligns the examples that are lines of text with the model. nullptr if there are too few.
 cr_letters *cr_letters_cut(const cr_model *model, const cr_example *const *examples, int count,
                            int threads);
 void cr_letters_free(cr_letters *letters);

@@ -8,8 +8,9 @@
 
 enum { SMALL_SET = 300, LEAST_WRITERS = 20 };
 
-static const float SELF_LABEL_CONFIDENCE = 0.999F;
-static const float SMALL_SET_SHARE = 0.2F, LARGE_SET_SHARE = 0.08F;
+constexpr float SELF_LABEL_CONFIDENCE = 0.999F;
+constexpr float SMALL_SET_SHARE = 0.2F;
+constexpr float LARGE_SET_SHARE = 0.08F;
 
 static bool is_labelled(const cr_example *example) {
     bool labelled = false;
@@ -20,16 +21,16 @@ static bool is_labelled(const cr_example *example) {
 }
 
 int cr_self_label(cr_dataset *dataset, const cr_model *model, int threads) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     const cr_example **bare = CR_TAKE(&arena, const cr_example *, dataset->count);
     int count = 0, labelled = 0;
     for (int i = 0; i < dataset->count; i++) {
         bare[count] = &dataset->examples[i];
         count += !is_labelled(bare[count]) && !bare[count]->label.line;
     }
-    cr_reader reader = cr_reader_of(model, &(checkread_options){0});
+    cr_reader reader = cr_reader_of(model, &(checkread_options){});
     cr_outcome *outcomes = CR_TAKE(&arena, cr_outcome, count);
-    cr_evaluate(&reader, bare, count, threads, outcomes, NULL, NULL);
+    cr_evaluate(&reader, bare, count, threads, outcomes, nullptr, nullptr);
     for (int i = 0; i < count; i++) {
         const cr_mark *amount = &outcomes[i].marks[CHECKREAD_WHOLE_CHECK];
         if (amount->accepted && amount->confidence >= SELF_LABEL_CONFIDENCE) {

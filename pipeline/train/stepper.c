@@ -11,12 +11,15 @@
 #include <xmmintrin.h>
 #endif
 
-static const float MATRIX_MOMENTUM = 0.95F, MATRIX_DECAY = 0.12F, ADAM_MOMENTUM = 0.9F;
+constexpr float MATRIX_MOMENTUM = 0.95F;
+constexpr float MATRIX_DECAY = 0.12F;
+constexpr float ADAM_MOMENTUM = 0.9F;
 // Arc weights are counts of rare events: they move by plain steps, and drift back to as written.
-static const float GRAMMAR_RATE = 10, GRAMMAR_DECAY = 0.02F;
+constexpr float GRAMMAR_RATE = 10;
+constexpr float GRAMMAR_DECAY = 0.02F;
 
 // The nets have no normalization, and a bias at the full rate would drown their small signals.
-static const float BIAS_RATE = 0.3F;
+constexpr float BIAS_RATE = 0.3F;
 
 enum { MUON_LEAST_SIDE = 32 };
 
@@ -33,7 +36,7 @@ struct cr_stepper {
 };
 
 cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
-    cr_arena memory = {0};
+    cr_arena memory = {};
     cr_stepper *stepper = CR_ZEROS(&memory, cr_stepper, 1);
     const nn_weights *weights = &model->weights;
     stepper->model = model;
@@ -80,15 +83,14 @@ static void flush_denormals(void) {
 #endif
 }
 
-static void learn(void *context, int index, int thread) {
-    (void)thread;
+static void learn(void *context, int index, int) {
     cr_stepper *stepper = context;
     const cr_stepper_plan *plan = &stepper->plan;
     cr_pupil *pupil = &stepper->pupils[index];
     flush_denormals();
     pupil->random =
         cr_random_stream(plan->seed, (uint64_t)stepper->number * CR_MAX_THREADS + index);
-    pupil->tally = (cr_tally){0};
+    pupil->tally = (cr_tally){};
     for (pupil->work = 0; pupil->work < plan->work / plan->threads; pupil->work += 4) {
         plan->lesson(plan->course, pupil);
         pupil->tally.lessons++;

@@ -7,8 +7,9 @@
 
 #include <string.h>
 
-static const float MAX_STRAY = 2.6F, STRAY_COST = 0.5F; // columns; for each squared column
-static const float SPACE_COLUMNS = 3;
+constexpr float MAX_STRAY = 2.6F;  // columns
+constexpr float STRAY_COST = 0.5F; // for each squared column
+constexpr float SPACE_COLUMNS = 3;
 
 typedef struct {
     int class;
@@ -21,7 +22,7 @@ static target *aim(const cr_recognizer *recognizer, const char *text, int length
     for (int i = 0; i < length; i++) {
         const char *found = strchr(recognizer->alphabet, text[i]);
         if (!found) {
-            return NULL;
+            return nullptr;
         }
         targets[i].class = (int)(found - recognizer->alphabet);
         if (extents) {
@@ -42,7 +43,7 @@ static fst_graph paths_of(const cr_line *line, const char *text, const cr_extent
     int length = (int)strlen(text), states = length + 1, classes = line->classes.channels;
     const target *targets = aim(line->segments.recognizer, text, length, extents, arena);
     if (!targets || length >= spans->node_count) {
-        return (fst_graph){0};
+        return (fst_graph){};
     }
     fst_builder builder = {.arena = arena};
     bool *reached = CR_ZEROS(arena, bool, spans->node_count *states);
@@ -76,7 +77,7 @@ static fst_graph paths_of(const cr_line *line, const char *text, const cr_extent
 }
 
 float cr_align_text(const cr_line *line, const char *text, fst_arc *spans, cr_arena *arena) {
-    fst_graph paths = paths_of(line, text, NULL, arena);
+    fst_graph paths = paths_of(line, text, nullptr, arena);
     fst_sequence best = fst_viterbi(&paths, arena);
     for (int i = 0; i < best.count; i++) {
         const fst_arc *span = &line->segments.lattice.arcs[paths.arcs[best.items[i]].input];

@@ -9,7 +9,7 @@ typedef struct {
     const float *left, *right;
 } cr_extents;
 
-// Adds `scale` times the gradient to the line's. `extents` may be NULL. Infinite, with no
+// Adds `scale` times the gradient to the line's. `extents` may be nullptr. Infinite, with no
 // gradient, if the text does not fit the line or its alphabet.
 float cr_text_loss(const cr_line *line, const char *text, const cr_extents *extents, float scale,
                    cr_arena *arena);

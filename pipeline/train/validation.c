@@ -8,9 +8,9 @@
 
 enum { OTHER_SEED = 20270104 };
 
-static const double MISREAD_RATE = 0.001;
-static const double WRONG_CONFIDENCE_COST = 4;
-static const float LOWEST_THRESHOLD = 0.9F;
+constexpr double MISREAD_RATE = 0.001;
+constexpr double WRONG_CONFIDENCE_COST = 4;
+constexpr float LOWEST_THRESHOLD = 0.9F;
 
 static double error_of(const cr_mark *mark, checkread_field_kind kind) {
     if (kind == CHECKREAD_TEXT || kind == CHECKREAD_PAYEE) {
@@ -58,9 +58,9 @@ static float calibrate(const cr_outcome *outcomes, int count, float present, cr_
 cr_verdict cr_validate(const cr_model *model, const cr_example *const *examples, int count,
                        int threads, cr_arena *arena) {
     cr_arena_mark mark = cr_arena_here(arena);
-    cr_reader reader = cr_reader_of(model, &(checkread_options){0});
+    cr_reader reader = cr_reader_of(model, &(checkread_options){});
     cr_outcome *outcomes = CR_TAKE(arena, cr_outcome, count);
-    cr_evaluate(&reader, examples, count, threads, outcomes, NULL, NULL);
+    cr_evaluate(&reader, examples, count, threads, outcomes, nullptr, nullptr);
     cr_verdict verdict = {.threshold = calibrate(outcomes, count, model->threshold, arena)};
     for (int kind = 0; kind < CHECKREAD_FIELD_KINDS; kind++) {
         verdict.fields[kind] = cr_score_field(outcomes, count, (checkread_field_kind)kind);
@@ -99,7 +99,7 @@ static void read_other(void *context, int index, int thread) {
 
 void cr_validate_others(const cr_model *model, const synth_assets *assets, int count, int threads,
                         cr_verdict *verdict) {
-    others all = {.reader = cr_reader_of(model, &(checkread_options){0}), .assets = assets};
+    others all = {.reader = cr_reader_of(model, &(checkread_options){}), .assets = assets};
     cr_parallel(read_other, &all, count, threads);
     for (int i = 0; i < CR_MAX_THREADS; i++) {
         cr_arena_free(&all.arenas[i]);

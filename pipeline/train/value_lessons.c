@@ -8,11 +8,13 @@
 const char CR_GARBAGE[] = "?"; // known by its address
 
 // Log probabilities. Two sides that agree need less to overrule a label than one crop does.
-static const float SURE = -0.1F, WRONG_SIDE = -7, WRONG_CROP = -16;
+constexpr float SURE = -0.1F;
+constexpr float WRONG_SIDE = -7;
+constexpr float WRONG_CROP = -16;
 
 // The decision learns only where some amount is this likely on both sides. Checks that nobody could
 // read would otherwise teach it to mistrust both.
-static const float CONTENDER = -7;
+constexpr float CONTENDER = -7;
 
 static bool contradicts(const cr_field *field, const char *label, float wrong) {
     return field->reading_count && field->readings[0].score > SURE &&
@@ -22,7 +24,7 @@ static bool contradicts(const cr_field *field, const char *label, float wrong) {
 // The label as the field's grammar would write it.
 static const char *as_value(const cr_field *field, const char *label) {
     if (field->language.kind != CR_GRAMMAR_TEXT || !*label) {
-        return label == CR_GARBAGE ? NULL : label;
+        return label == CR_GARBAGE ? nullptr : label;
     }
     char *text = cr_to_alphabet(label, field->arena);
     for (char *c = text; c && *c; c++) {
@@ -124,7 +126,7 @@ float cr_learn_check(cr_pupil *pupil, cr_check *check, const cr_targets *targets
 float cr_learn_crop(cr_pupil *pupil, const cr_image *image, const cr_cut *cut,
                     checkread_field_kind kind, const char *value, bool doubted) {
     cr_field field =
-        cr_field_for(pupil->model, kind, CHECKREAD_LOCALE_AUTO, image, NULL, &pupil->arena);
+        cr_field_for(pupil->model, kind, CHECKREAD_LOCALE_AUTO, image, nullptr, &pupil->arena);
     field.training = true;
     cr_field_read_crop(&field, cut);
     if (doubted && *value && contradicts(&field, value, WRONG_CROP)) {

@@ -10,10 +10,10 @@
 extern const char CR_GARBAGE[];
 
 typedef struct {
-    // By field, with the amount under CHECKREAD_WHOLE_CHECK. NULL is unknown, and "" is blank or,
-    // for the amount, "must go to review".
+    // By field, with the amount under CHECKREAD_WHOLE_CHECK. nullptr is unknown, and "" is blank
+    // or, for the amount, "must go to review".
     const char *values[CHECKREAD_FIELD_KINDS];
-    const char *is_signed;   // "yes", "no" or NULL
+    const char *is_signed;   // "yes", "no" or nullptr
     checkread_locale locale; // AUTO if not known
     bool doubted;            // a person's label, which may be wrong
 } cr_targets;

@@ -29,7 +29,8 @@ static void cut_characters(const cr_reader *reader, const cr_example *example, p
     if (!cr_example_load(example, &loaded, &scratch, &error)) {
         errx(1, "%s", error.message);
     }
-    cr_transcript read = cr_field_transcribe(cr_read_crop(reader, &loaded.image, &scratch), NULL);
+    cr_transcript read =
+        cr_field_transcribe(cr_read_crop(reader, &loaded.image, &scratch), nullptr);
     const nn_tensor *ink = &read.look->strip.ink;
     fst_arc spans[CR_MAX_VALUE];
     bool aligned = isfinite(cr_align_text(&read.look->line, read.text.text, spans, &scratch));
@@ -73,12 +74,13 @@ int main(int argc, char **argv) {
     static cr_dataset training, test;
     cr_error error = {"usage: belief_trial TRAIN.csv TEST.csv"};
     cr_reader *reader =
-        argc == 3 ? cr_reader_open(&(checkread_options){.field = CHECKREAD_DIGITS}, &error) : NULL;
+        argc == 3 ? cr_reader_open(&(checkread_options){.field = CHECKREAD_DIGITS}, &error)
+                  : nullptr;
     if (!reader || !cr_dataset_add(&training, argv[1], false, &error) ||
         !cr_dataset_add(&test, argv[2], false, &error)) {
         errx(1, "%s", error.message);
     }
-    patches all = {0, CR_TAKE(&kept, float, (size_t)training.count *MAX_CHARACTERS *PIXELS)};
+    patches all = {0, CR_TAKE(&kept, float, (size_t)training.count * MAX_CHARACTERS * PIXELS)};
     for (int i = 0; i < training.count; i++) {
         cut_characters(reader, &training.examples[i], &all);
     }
@@ -93,7 +95,7 @@ int main(int argc, char **argv) {
     for (int i = 0; i < test.count; i++) {
         checkread_item item;
         cr_image image;
-        outcomes[i] = cr_evaluate_one(reader, &test.examples[i], &item, &image, &scratch, NULL);
+        outcomes[i] = cr_evaluate_one(reader, &test.examples[i], &item, &image, &scratch, nullptr);
         doubts[i] = logf(1.000001F - outcomes[i].marks[CHECKREAD_DIGITS].confidence);
         all.count = 0;
         cut_characters(reader, &test.examples[i], &all);

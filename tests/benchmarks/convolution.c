@@ -50,9 +50,11 @@ static double layer_rate(const nn_layer_spec *spec, nn_tensor shape, nn_arithmet
 }
 
 int main(void) {
-    static const nn_tensor SHAPES[] = {
-        {200, 20, 32, NULL}, {100, 10, 64, NULL}, {100, 5, 96, NULL}, {100, 1, 192, NULL}};
-    cr_arena arena = {0};
+    static const nn_tensor SHAPES[] = {{200, 20, 32, nullptr},
+                                       {100, 10, 64, nullptr},
+                                       {100, 5, 96, nullptr},
+                                       {100, 1, 192, nullptr}};
+    cr_arena arena = {};
     printf("OpenBLAS sgemm, %s kernel: %.0f GMAC/s\n", openblas_get_corename(), sgemm_rate(&arena));
     printf("input          OpenBLAS read, train   bfloat16 read, train   bytes read, train\n");
     for (int i = 0; i < CR_COUNT(SHAPES); i++) {

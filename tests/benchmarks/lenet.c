@@ -30,7 +30,7 @@ static float learn(const nn_net *net, nn_tensor images, float *gradients, cr_are
     nn_tensor output = nn_net_forward(net, images, &trace, arena);
     float *slopes = CR_TAKE(arena, float, nn_tensor_size(&output)), loss = 0;
     for (int lane = 0; lane < NN_LANES; lane++) {
-        float scores[CLASSES], own[CLASSES] = {0};
+        float scores[CLASSES], own[CLASSES] = {};
         nn_lane_get(output.values, lane, scores, CLASSES);
         loss += nn_class_loss(scores, CLASSES, lane % CLASSES, 1.0F / BATCH, own);
         nn_lane_put(slopes, lane, own, CLASSES);
@@ -42,7 +42,7 @@ static float learn(const nn_net *net, nn_tensor images, float *gradients, cr_are
 
 int main(void) {
     static nn_weights weights;
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {1};
     nn_net net;
     nn_net_build(&net, "lenet", LENET, CR_COUNT(LENET), 1, &weights);
@@ -55,7 +55,7 @@ int main(void) {
             part->values[i] = cr_normal(&random);
         }
     }
-    nn_moments moments = {CR_ZEROS(&arena, float, weights.total), NULL};
+    nn_moments moments = {CR_ZEROS(&arena, float, weights.total), nullptr};
     float *gradients = CR_TAKE(&arena, float, weights.total), loss = 0;
     clock_t start = 0;
     for (int step = 0; step < WARM_UP + STEPS; step++) {

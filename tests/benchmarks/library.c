@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv) {
     checkread_error error;
-    checkread_reader *reader = checkread_open(NULL, &error);
+    checkread_reader *reader = checkread_open(nullptr, &error);
     bool ok = reader;
     int accepted = 0;
     for (int i = 1; ok && i < argc; i++) {

@@ -19,7 +19,7 @@ static void require(bool condition) {
 static cr_source *open_as_stream(const uint8_t *bytes, size_t size) {
     int file = memfd_create("letter", 0);
     require(pwrite(file, bytes, size, 1) == (ssize_t)size && lseek(file, 1, SEEK_SET) == 1);
-    cr_source *source = cr_source_open_descriptor(file, NULL);
+    cr_source *source = cr_source_open_descriptor(file, nullptr);
     close(file);
     return source;
 }
@@ -41,10 +41,10 @@ static void compare(const cr_entry *held, const cr_entry *streamed) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     size_t head = size < CR_FORMAT_HEAD_BYTES ? size : CR_FORMAT_HEAD_BYTES;
-    if (cr_format_of(bytes, head, NULL) != CR_FORMAT_CASH_LETTER) {
+    if (cr_format_of(bytes, head, nullptr) != CR_FORMAT_CASH_LETTER) {
         return 0;
     }
-    cr_source *memory = cr_source_open_memory(bytes, size, NULL);
+    cr_source *memory = cr_source_open_memory(bytes, size, nullptr);
     cr_source *stream = open_as_stream(bytes, size);
     require(memory && stream);
     cr_entry held;

@@ -9,10 +9,10 @@ enum { MOST_PAGES = 4 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static cr_arena arena;
-    if (cr_format_of(bytes, size, NULL) == CR_FORMAT_PDF) {
+    if (cr_format_of(bytes, size, nullptr) == CR_FORMAT_PDF) {
         return 0; // poppler's to parse
     }
-    cr_source *source = cr_source_open_memory(bytes, size, NULL);
+    cr_source *source = cr_source_open_memory(bytes, size, nullptr);
     cr_entry entry;
     for (int page = 0; source && page < MOST_PAGES && cr_source_next(source, &entry); page++) {
         cr_scan scan;

@@ -13,7 +13,7 @@ static bool has_only(const char *value, const char *letters) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    cr_labels labels = {0};
+    cr_labels labels = {};
     cr_error error = {{0}};
     bool read = cr_labels_parse(&labels, "scans/labels.csv", (const char *)bytes, size, &error);
     if (read != (labels.count > 0) || read == (error.message[0] != 0)) {
@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         const char *amount = row->values[CR_LABEL_AMOUNT];
         int64_t cents = 0;
         bool sound = row->path && row->item >= 1 && row->line >= 2 &&
-                     (!amount || !amount[0] || cr_amount_text_parse(amount, 0, &cents, NULL)) &&
+                     (!amount || !amount[0] || cr_amount_text_parse(amount, 0, &cents, nullptr)) &&
                      has_only(row->values[CR_LABEL_DATE], "0123456789-") &&
                      has_only(row->values[CR_LABEL_MICR], "0123456789TAUD") &&
                      has_only(row->values[CR_LABEL_DIGITS], "0123456789");

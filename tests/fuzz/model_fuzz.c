@@ -26,7 +26,7 @@ static int array_count;
 static void make_sound_model(void) {
     static cr_arena kept;
     nn_archive_writer writer = {.arena = &kept};
-    cr_model *model = cr_model_fresh(CR_SMALL_SIZE, 1, NULL);
+    cr_model *model = cr_model_fresh(CR_SMALL_SIZE, 1, nullptr);
     cr_model_put(model, NN_FLOAT32, &writer);
     cr_model_free(model);
     sound = nn_archive_finish(&writer);
@@ -64,8 +64,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     nn_archive archive;
     cr_error error = {{0}};
     cr_model *model = nn_archive_open(&archive, words, sound.size, &error)
-                          ? cr_model_open(&archive, NULL, false, &error)
-                          : NULL;
+                          ? cr_model_open(&archive, nullptr, false, &error)
+                          : nullptr;
     if (model) {
         read_crop(model, CHECKREAD_COURTESY + size % (CHECKREAD_FIELD_KINDS - 1), &arena);
     } else if (!error.message[0]) {

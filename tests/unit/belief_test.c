@@ -14,7 +14,7 @@ static const float SEEN[VISIBLE] = {1, 0, 1, 1};
 static void build_at_random(void) {
     cr_random random = {3};
     nn_weights_free(&net.weights);
-    net = (nn_belief){0};
+    net = (nn_belief){};
     ck_assert(nn_belief_build(&net, (int[]){VISIBLE, 3, 2}, 3, &random));
     for (int i = 0; i < net.weights.count; i++) {
         nn_parameter_randomize(&net.weights.parameters[i], 0.8F, &random);
@@ -52,8 +52,7 @@ static double exact(const float *visible, float **posterior) {
     return log(sum);
 }
 
-static double exact_loss(void *unused) {
-    (void)unused;
+static double exact_loss(void *) {
     float *posterior;
     return -exact(SEEN, &posterior);
 }
@@ -62,7 +61,7 @@ START_TEST(dreams_come_as_often_as_their_probability) {
     enum { DREAMS = 40000 };
     build_at_random();
     nn_states dreams = nn_belief_dream(&net, DREAMS, &(cr_random){1}, &arena);
-    int counts[1 << VISIBLE] = {0};
+    int counts[1 << VISIBLE] = {};
     for (const float *x = dreams.layers[0]; x < dreams.layers[0] + DREAMS * VISIBLE; x += VISIBLE) {
         counts[(int)(x[0] + 2 * x[1] + 4 * x[2] + 8 * x[3])]++;
     }
@@ -80,7 +79,7 @@ END_TEST
 START_TEST(the_likelihood_estimate_is_the_exact_one) {
     build_at_random();
     ck_assert_double_eq_tol(nn_belief_likelihood(&net, SEEN, 1, 100000, &(cr_random){2}, &arena),
-                            -exact_loss(NULL), 0.03);
+                            -exact_loss(nullptr), 0.03);
 }
 END_TEST
 
@@ -96,8 +95,9 @@ START_TEST(the_local_rule_follows_the_exact_gradient) {
         const nn_parameter *parts[] = {link->layers->bias, link->layers->weight};
         for (int i = 0; i < (link + 1 < net.down + net.count ? 2 : 1); i++) {
             const nn_parameter *p = parts[i];
-            ck_assert(assert_gradient(p->name, exact_loss, NULL, p->values, gradients + p->offset,
-                                      nn_parameter_size(p), 0.01F, 0.01) > 0.02);
+            ck_assert(assert_gradient(p->name, exact_loss, nullptr, p->values,
+                                      gradients + p->offset, nn_parameter_size(p), 0.01F,
+                                      0.01) > 0.02);
             for (size_t k = p->offset; k < p->offset + nn_parameter_size(p); k++) {
                 ck_assert_float_eq_tol(sampled[k], gradients[k], 0.02F);
             }
@@ -109,7 +109,7 @@ END_TEST
 // Two rare causes, either of which sets off one alarm.
 START_TEST(one_cause_explains_the_other_away) {
     nn_weights_free(&net.weights);
-    net = (nn_belief){0};
+    net = (nn_belief){};
     ck_assert(nn_belief_build(&net, (int[]){1, 2}, 2, &(cr_random){1}));
     net.down[1].layers->bias->values[0] = net.down[1].layers->bias->values[1] = -4;
     net.down[0].layers->weight->values[0] = net.down[0].layers->weight->values[1] = 12;

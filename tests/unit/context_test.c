@@ -20,7 +20,7 @@ static checkread_item item_of(char kind) {
 
 // Spaces part the pages. `expected` has the first letter of each decision.
 static void expect_decisions(const char *pages, const char *expected) {
-    checkread_sequence sequence = {0};
+    checkread_sequence sequence = {};
     char decisions[32] = "";
     int number = 0;
     for (const char *page = pages; *page; page += *page == ' ') {

@@ -19,12 +19,12 @@ static bool is_payable(const synth_sample *check) {
 }
 
 static int count_accepted(synth_mix mix, bool (*wanted)(const synth_sample *)) {
-    cr_arena arena = {0};
-    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    cr_arena arena = {};
+    synth_assets *assets = synth_assets_open(&(synth_sources){}, nullptr);
     nn_archive archive;
-    ck_assert(cr_model_archive(NULL, &archive, &arena, NULL));
-    cr_model *model = cr_model_open(&archive, NULL, false, NULL);
-    cr_reader reader = cr_reader_of(model, &(checkread_options){0});
+    ck_assert(cr_model_archive(nullptr, &archive, &arena, nullptr));
+    cr_model *model = cr_model_open(&archive, nullptr, false, nullptr);
+    cr_reader reader = cr_reader_of(model, &(checkread_options){});
     cr_random random = {11};
     int accepted = 0;
     for (int read = 0; read < CHECKS; cr_arena_reset(&arena)) {
@@ -44,7 +44,7 @@ static int count_accepted(synth_mix mix, bool (*wanted)(const synth_sample *)) {
 }
 
 START_TEST(most_sound_checks_are_accepted) {
-    ck_assert_int_ge(count_accepted((synth_mix){0}, is_payable), CHECKS * 2 / 3);
+    ck_assert_int_ge(count_accepted((synth_mix){}, is_payable), CHECKS * 2 / 3);
 }
 END_TEST
 

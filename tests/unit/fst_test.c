@@ -139,10 +139,10 @@ END_TEST
 static void assert_reads(const fst_graph *grammar, const char *text, const char *output,
                          float score) {
     fst_graph optimized, input = fst_from_strings(&text, 1, &arena);
-    ck_assert(fst_optimize(grammar, &optimized, &arena, NULL));
+    ck_assert(fst_optimize(grammar, &optimized, &arena, nullptr));
     fst_graph both = fst_compose(&input, &optimized, FST_NO_BEAM, &arena);
     fst_sequence best;
-    ck_assert_int_eq(fst_best_outputs(&both, 1, &best, &arena), output != NULL);
+    ck_assert_int_eq(fst_best_outputs(&both, 1, &best, &arena), output != nullptr);
     if (output) {
         ck_assert_str_eq(spelt(&best), output);
         assert_same_score(best.score, score);
@@ -152,10 +152,10 @@ static void assert_reads(const fst_graph *grammar, const char *text, const char 
 START_TEST(rules_compile) {
     fst_graph grammar;
     ck_assert(fst_parse_rules("d = [0-3]! ; # digits\nall = d+ (\",\" <2> d)* 'end' ;", "all",
-                              &grammar, &arena, NULL));
+                              &grammar, &arena, nullptr));
     assert_reads(&grammar, "12,3,0end", "1230", -4);
-    assert_reads(&grammar, "12,end", NULL, 0);
-    ck_assert(fst_parse_rules("a = 'seven'{7} | \"x\" | \"x\";", "a", &grammar, &arena, NULL));
+    assert_reads(&grammar, "12,end", nullptr, 0);
+    ck_assert(fst_parse_rules("a = 'seven'{7} | \"x\" | \"x\";", "a", &grammar, &arena, nullptr));
     assert_reads(&grammar, "seven", "7", 0);
     assert_reads(&grammar,
                  "se\x01"
@@ -169,9 +169,9 @@ END_TEST
 
 START_TEST(text_format_takes_acceptors_and_transducers) {
     fst_graph grammar;
-    ck_assert(fst_parse_text("3 1 0\r\n\n1\t1 7 2\r\n1 0.5", &grammar, &arena, NULL));
+    ck_assert(fst_parse_text("3 1 0\r\n\n1\t1 7 2\r\n1 0.5", &grammar, &arena, nullptr));
     assert_reads(&grammar, "077", "077", -4.5F);
-    ck_assert(fst_parse_text("0 1 a b\n1 2 <space> <eps> 1\n2\n", &grammar, &arena, NULL));
+    ck_assert(fst_parse_text("0 1 a b\n1 2 <space> <eps> 1\n2\n", &grammar, &arena, nullptr));
     assert_reads(&grammar, "a ", "b", -1);
     cr_arena_free(&arena);
 }
@@ -233,8 +233,8 @@ END_TEST
 START_TEST(a_grammar_may_have_no_arcs) {
     const char *lines[] = {"", "a"};
     fst_graph parsed, grammar, left = fst_from_strings(lines, 2, &arena);
-    ck_assert(fst_parse_text("0 1", &parsed, &arena, NULL));
-    ck_assert(fst_optimize(&parsed, &grammar, &arena, NULL));
+    ck_assert(fst_parse_text("0 1", &parsed, &arena, nullptr));
+    ck_assert(fst_optimize(&parsed, &grammar, &arena, nullptr));
     ck_assert_ptr_nonnull(grammar.arcs);
     fst_graph both = fst_compose(&left, &grammar, 10, &arena);
     assert_same_score(fst_forward(&both, &arena), -1);

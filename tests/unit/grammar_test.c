@@ -17,7 +17,7 @@ static cr_grammar grammars[CR_GRAMMAR_KINDS];
 // The value of the text's best path, or "".
 static cr_value value_of(cr_grammar_kind kind, const char *text) {
     if (!grammars[kind].written.node_count) {
-        ck_assert(cr_builtin_grammars(grammars, &arena, NULL));
+        ck_assert(cr_builtin_grammars(grammars, &arena, nullptr));
     }
     cr_arena_mark mark = cr_arena_here(&arena);
     fst_graph line = fst_from_strings(&text, 1, &arena);
@@ -100,8 +100,8 @@ END_TEST
 // The two were written apart, so each checks the other.
 START_TEST(what_the_generator_writes_has_its_value) {
     enum { LINES = 400 };
-    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
-    cr_arena drawing = {0};
+    synth_assets *assets = synth_assets_open(&(synth_sources){}, nullptr);
+    cr_arena drawing = {};
     cr_random random = {5};
     int wrong = 0;
     for (int i = 0; i < LINES; i++) {

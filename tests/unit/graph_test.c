@@ -69,7 +69,7 @@ static nn_parameter *named(cr_model *model, const char *name) {
 }
 
 static void take_gradient(bench *b, cr_arena *arena) {
-    b->first = NULL;
+    b->first = nullptr;
     b->gradients = b->pupil.gradients = CR_ZEROS(arena, float, b->model->weights.total);
     b->pupil.frozen = 0;
     check_loss(b);
@@ -87,10 +87,10 @@ static void lower_amount_scores(cr_model *model, float by) {
 // In float32, and made unsure in every stage: a model that is right has no gradient to test.
 static cr_model *unsure_model(cr_arena *arena) {
     nn_archive archive;
-    ck_assert(cr_model_archive(NULL, &archive, arena, NULL));
-    cr_model *model = cr_model_open(&archive, NULL, false, NULL);
+    ck_assert(cr_model_archive(nullptr, &archive, arena, nullptr));
+    cr_model *model = cr_model_open(&archive, nullptr, false, nullptr);
     for (int i = 0; i < model->weights.count; i++) {
-        model->weights.parameters[i].packed = (nn_packed){0};
+        model->weights.parameters[i].packed = (nn_packed){};
     }
     nn_parameter *classifier = named(model, "writing.classifier.0.weight");
     for (int i = 0; i < nn_parameter_size(classifier); i++) {
@@ -128,14 +128,14 @@ static void draw_small_amount(const synth_assets *assets, cr_random *random, cr_
     cr_arena_mark mark = cr_arena_here(arena);
     do {
         cr_arena_rewind(arena, mark);
-        synth_check(assets, &(synth_mix){0}, random, arena, page);
+        synth_check(assets, &(synth_mix){}, random, arena, page);
     } while (page->legal_cents != page->courtesy_cents || page->legal_cents <= 0 ||
              page->legal_cents > 9999);
 }
 
 START_TEST(the_amounts_gradient_reaches_every_stage) {
-    cr_arena arena = {0};
-    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    cr_arena arena = {};
+    synth_assets *assets = synth_assets_open(&(synth_sources){}, nullptr);
     bench *b = CR_ZEROS(&arena, bench, 1);
     b->model = unsure_model(&arena);
     b->pupil.model = b->model;
@@ -173,7 +173,7 @@ static double digits_loss(void *context) {
 }
 
 START_TEST(the_hmm_matches_finite_differences) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     bench *b = CR_ZEROS(&arena, bench, 1);
     b->pupil.model = b->model = unsure_model(&arena);
     b->page.image = cr_image_new(&arena, 24, 40, 255);
@@ -209,11 +209,11 @@ static void micr_lesson(const void *assets, cr_pupil *pupil) {
 }
 
 static cr_model *trained_on_micr(const synth_assets *assets, int steps, uint64_t seed) {
-    cr_model *model = cr_model_fresh(CR_SMALL_SIZE, seed, NULL);
+    cr_model *model = cr_model_fresh(CR_SMALL_SIZE, seed, nullptr);
     cr_stepper *stepper =
         cr_stepper_new(model, &(cr_stepper_plan){micr_lesson, assets, 2, 80, seed, 0});
     for (int step = 1; step <= steps; step++) {
-        cr_stepper_step(stepper, step, 0.02F * (1 - (step - 1.0F) / steps), &(cr_tally){0});
+        cr_stepper_step(stepper, step, 0.02F * (1 - (step - 1.0F) / steps), &(cr_tally){});
     }
     cr_stepper_free(stepper);
     return model;
@@ -221,16 +221,16 @@ static cr_model *trained_on_micr(const synth_assets *assets, int steps, uint64_t
 
 START_TEST(a_small_model_learns_to_read_from_scratch) {
     enum { LINES = 30 };
-    cr_arena arena = {0};
-    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
+    cr_arena arena = {};
+    synth_assets *assets = synth_assets_open(&(synth_sources){}, nullptr);
     cr_model *model = trained_on_micr(assets, 500, 1);
     synth_sample *crop = CR_TAKE(&arena, synth_sample, 1);
     cr_random random = {99};
     int right = 0;
     for (int i = 0; i < LINES; i++) {
         synth_crop(assets, SYNTH_CROP_MICR, 0, &random, &arena, crop);
-        cr_field field =
-            cr_field_for(model, CHECKREAD_MICR, CHECKREAD_LOCALE_AUTO, &crop->image, NULL, &arena);
+        cr_field field = cr_field_for(model, CHECKREAD_MICR, CHECKREAD_LOCALE_AUTO, &crop->image,
+                                      nullptr, &arena);
         cr_cut cut = cr_usual_cut(crop->lines->frame);
         cr_field_read_crop(&field, &cut);
         right += field.reading_count && strcmp(field.readings->value.text, crop->lines->text) == 0;
@@ -243,8 +243,8 @@ START_TEST(a_small_model_learns_to_read_from_scratch) {
 END_TEST
 
 START_TEST(the_seed_settles_the_weights) {
-    synth_assets *assets = synth_assets_open(&(synth_sources){0}, NULL);
-    cr_arena arena = {0};
+    synth_assets *assets = synth_assets_open(&(synth_sources){}, nullptr);
+    cr_arena arena = {};
     uint32_t checksums[3];
     for (int i = 0; i < 3; i++) {
         cr_model *model = trained_on_micr(assets, 5, i < 2 ? 1 : 2);

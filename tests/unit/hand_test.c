@@ -13,7 +13,6 @@
 
 #include <check.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -25,7 +24,7 @@ typedef struct {
 } desk;
 
 static desk desk_open(void) {
-    desk d = {.hands = synth_hands_open(&(synth_sources){0}, NULL)};
+    desk d = {.hands = synth_hands_open(&(synth_sources){}, nullptr)};
     ck_assert_ptr_nonnull(d.hands);
     return d;
 }
@@ -187,7 +186,7 @@ END_TEST
 START_TEST(a_thick_ring_is_traced_along_its_middle) {
     enum { SIDE = 40, RADIUS = 13, HALF_WIDTH = 3 };
     const float centre = SIDE / 2.0F;
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image ring = cr_image_new(&arena, SIDE, SIDE, 0);
     for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {

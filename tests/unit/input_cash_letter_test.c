@@ -46,7 +46,7 @@ static void put_record(letter *self, const char *text, cr_encoded image) {
 }
 
 static void put_text(letter *self, const char *text) {
-    put_record(self, text, (cr_encoded){0});
+    put_record(self, text, (cr_encoded){});
 }
 
 static void put_view(letter *self, int side, const cr_image *image) {
@@ -96,7 +96,7 @@ typedef struct {
 
 static outcome read_source(cr_source *source, const letter *self) {
     ck_assert_ptr_nonnull(source);
-    outcome seen = {0};
+    outcome seen = {};
     cr_arena_mark mark = cr_arena_here(&arena);
     for (cr_entry entry; cr_source_next(source, &entry); cr_entry_release(&entry)) {
         int i = seen.count++;
@@ -115,7 +115,7 @@ static outcome read_source(cr_source *source, const letter *self) {
 }
 
 static outcome read_letter(const letter *self, cr_encoded file) {
-    return read_source(cr_source_open_memory(file.bytes, file.size, NULL), self);
+    return read_source(cr_source_open_memory(file.bytes, file.size, nullptr), self);
 }
 
 static outcome read_piped(const letter *self) {
@@ -123,7 +123,7 @@ static outcome read_piped(const letter *self) {
     ck_assert_int_eq(pipe(ends), 0);
     ck_assert_int_eq(write(ends[1], self->file.bytes, self->file.size), self->file.size);
     close(ends[1]);
-    outcome seen = read_source(cr_source_open_descriptor(ends[0], NULL), self);
+    outcome seen = read_source(cr_source_open_descriptor(ends[0], nullptr), self);
     close(ends[0]);
     return seen;
 }

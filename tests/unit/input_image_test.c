@@ -19,10 +19,10 @@ static cr_encoded kept(void *bytes, size_t size) {
 // Rows of `pixels` are `row_bytes` apart; 0 repeats one row.
 static cr_encoded png_of(int width, int height, int type, int bits, int interlace,
                          const uint8_t *pixels, size_t row_bytes) {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, stream);
     png_set_IHDR(png, info, width, height, bits, type, interlace, 0, 0);
@@ -34,7 +34,7 @@ static cr_encoded png_of(int width, int height, int type, int bits, int interlac
             png_write_row(png, pixels + y * row_bytes);
         }
     }
-    png_write_end(png, NULL);
+    png_write_end(png, nullptr);
     png_destroy_write_struct(&png, &info);
     fclose(stream);
     return kept(bytes, size);
@@ -49,7 +49,7 @@ static cr_encoded interlaced(const cr_image *image) {
 static cr_encoded jpeg_of(J_COLOR_SPACE space, int samples, uint8_t *row, int width) {
     struct jpeg_error_mgr errors;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
-    unsigned char *bytes = NULL;
+    unsigned char *bytes = nullptr;
     unsigned long size = 0;
     jpeg_create_compress(&jpeg);
     jpeg_mem_dest(&jpeg, &bytes, &size);
@@ -92,7 +92,8 @@ START_TEST(noise_fits_the_encoders_buffer) {
             image.pixels[i] = trial % 2 ? 255 * cr_below(&random, 2) : cr_below(&random, 256);
         }
         cr_encoded file;
-        ck_assert(cr_image_encode(&image, (cr_encoding){trial % 3, 100, 0}, &arena, &file, NULL));
+        ck_assert(
+            cr_image_encode(&image, (cr_encoding){trial % 3, 100, 0}, &arena, &file, nullptr));
         cr_scan scan = decoded(file, &arena);
         ck_assert_int_le(largest_difference(&scan.image, &image), 2);
     }
@@ -128,9 +129,9 @@ START_TEST(huge_images_are_reduced_and_map_back) {
     cr_image image = blotted(&arena, 4001, 1803, false, 4);
     cr_encoded files[] = {interlaced(&image), {0}, {0}};
     ck_assert(
-        cr_image_encode(&image, (cr_encoding){CR_ENCODE_JPEG, 0, 0}, &arena, &files[1], NULL));
+        cr_image_encode(&image, (cr_encoding){CR_ENCODE_JPEG, 0, 0}, &arena, &files[1], nullptr));
     ck_assert(
-        cr_image_encode(&image, (cr_encoding){CR_ENCODE_TIFF, 0, 600}, &arena, &files[2], NULL));
+        cr_image_encode(&image, (cr_encoding){CR_ENCODE_TIFF, 0, 600}, &arena, &files[2], nullptr));
     for (int i = 0; i < CR_COUNT(files); i++) {
         cr_scan scan = decoded(files[i], &arena);
         ck_assert_int_eq(scan.image.width, 2001);
@@ -173,7 +174,7 @@ START_TEST(too_many_pixels_are_refused_from_the_header) {
 }
 
 START_TEST(webp_is_read_whole_or_not_at_all) {
-    uint8_t *bytes = NULL;
+    uint8_t *bytes = nullptr;
     size_t size = WebPEncodeLosslessRGBA((uint8_t[]){255, 0, 0, 255, 0, 0, 0, 0}, 2, 1, 8, &bytes);
     cr_encoded file = kept(bytes, size);
     ck_assert_mem_eq(decoded(file, &arena).image.pixels, ((uint8_t[]){77, 255}), 2);
@@ -192,14 +193,14 @@ START_TEST(other_files_are_named) {
                  {"BMabcd\0\0\0\0\x36\0\0\0\x28", "BMP"},
                  {"\0\0\0\x0cjP  \r\n\x87\n", "JPEG 2000"},
                  {"PK\3\4", "ZIP"},
-                 {"BMW, 01 March, 12.50 due", "is text"},
+                 {"BMW, 1 March, 12.50 due", "is text"},
                  {"\1\2\3", "unknown format"}};
     for (int i = 0; i < CR_COUNT(FILES); i++) {
         uint8_t bytes[sizeof FILES[i].head];
         assert_refused((cr_encoded){memcpy(bytes, FILES[i].head, sizeof bytes), sizeof bytes},
                        FILES[i].cause);
     }
-    assert_refused((cr_encoded){0}, "empty");
+    assert_refused((cr_encoded){}, "empty");
 }
 
 UNIT_MAIN(images_survive_encoding, noise_fits_the_encoders_buffer, colour_becomes_luma_over_white,

@@ -23,10 +23,7 @@ static char *enter_scratch_folder(void) {
     return folder;
 }
 
-static int remove_member(const char *path, const struct stat *status, int kind, struct FTW *where) {
-    (void)status;
-    (void)kind;
-    (void)where;
+static int remove_member(const char *path, const struct stat *, int, struct FTW *) {
     return remove(path);
 }
 
@@ -105,11 +102,11 @@ START_TEST(images_come_through_a_pipe) {
     ck_assert_int_eq(pipe(ends), 0);
     ck_assert_int_eq(write(ends[1], file.bytes, file.size), file.size);
     close(ends[1]);
-    cr_source *source = cr_source_open_descriptor(ends[0], NULL);
+    cr_source *source = cr_source_open_descriptor(ends[0], nullptr);
     ck_assert_int_eq(close(ends[0]), 0);
     cr_entry entry;
-    cr_scan scan = {0};
-    ck_assert(cr_source_next(source, &entry) && cr_entry_decode(&entry, &arena, &scan, NULL));
+    cr_scan scan = {};
+    ck_assert(cr_source_next(source, &entry) && cr_entry_decode(&entry, &arena, &scan, nullptr));
     ck_assert_int_eq(largest_difference(&scan.image, &image), 0);
     cr_entry_release(&entry);
     ck_assert(!cr_source_next(source, &entry));
@@ -126,15 +123,15 @@ enum { THREADS = 3, ROUNDS = 30 };
 
 static void *decode_repeatedly(void *context) {
     job *self = context;
-    cr_arena own = {0};
+    cr_arena own = {};
     for (int i = 0; i < ROUNDS; i++) {
         cr_scan scan;
-        self->right += cr_entry_decode(self->entry, &own, &scan, NULL) &&
+        self->right += cr_entry_decode(self->entry, &own, &scan, nullptr) &&
                        memcmp(scan.image.pixels, self->expected->pixels,
                               (size_t)self->expected->width * self->expected->height) == 0;
     }
     cr_arena_free(&own);
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(threads_share_a_file) {
@@ -142,7 +139,7 @@ START_TEST(threads_share_a_file) {
     cr_image image = blotted(&arena, 200, 100, true, 2);
     cr_encoded file = encoded_as(CR_ENCODE_TIFF, &image, &arena);
     write_file("scan", file.bytes, file.size);
-    cr_source *source = cr_source_open("scan", NULL);
+    cr_source *source = cr_source_open("scan", nullptr);
     cr_entry entry;
     ck_assert(cr_source_next(source, &entry));
     cr_source_close(source);
@@ -150,10 +147,10 @@ START_TEST(threads_share_a_file) {
     job jobs[THREADS];
     for (int i = 0; i < THREADS; i++) {
         jobs[i] = (job){&entry, &image, 0};
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, decode_repeatedly, &jobs[i]), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, decode_repeatedly, &jobs[i]), 0);
     }
     for (int i = 0; i < THREADS; i++) {
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
         ck_assert_int_eq(jobs[i].right, ROUNDS);
     }
     cr_entry_release(&entry);
@@ -177,7 +174,7 @@ START_TEST(folders_are_walked_in_order_by_content) {
     write_file("._empty.JPG", "\0\5\x16\7", 4);
     write_file("labels.csv", "file,amount\n", 12);
     write_file("notes", "", 0);
-    char *paths = NULL;
+    char *paths = nullptr;
     size_t size = 0;
     FILE *list = open_memstream(&paths, &size);
     ck_assert(cr_walk("./", list_path, list) && cr_walk("notes", list_path, list));

@@ -33,7 +33,7 @@ static inline cr_image blotted(cr_arena *arena, int width, int height, bool bito
 static inline cr_encoded encoded_as(cr_encode_format format, const cr_image *image,
                                     cr_arena *arena) {
     cr_encoded file;
-    ck_assert(cr_image_encode(image, (cr_encoding){format, 95, 200}, arena, &file, NULL));
+    ck_assert(cr_image_encode(image, (cr_encoding){format, 95, 200}, arena, &file, nullptr));
     return file;
 }
 
@@ -48,7 +48,7 @@ static inline cr_encoded spliced(cr_encoded file, size_t offset, size_t removed,
 
 // The first entry, which outlives its source.
 static inline bool decode_first(cr_encoded file, cr_arena *arena, cr_scan *scan, cr_error *error) {
-    *scan = (cr_scan){0};
+    *scan = (cr_scan){};
     cr_source *source = cr_source_open_memory(file.bytes, file.size, error);
     if (!source) {
         return false;
@@ -70,7 +70,7 @@ static inline cr_scan decoded(cr_encoded file, cr_arena *arena) {
 }
 
 static inline void assert_refused(cr_encoded file, const char *cause) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_scan scan;
     cr_error error;
     ck_assert_msg(!decode_first(file, &arena, &scan, &error), "read %zu bytes", file.size);

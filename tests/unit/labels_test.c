@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static cr_labels parsed(const char *text) {
-    cr_labels labels = {0};
+    cr_labels labels = {};
     cr_error error = {{0}};
     bool read = cr_labels_parse(&labels, "day/labels.csv", text, strlen(text), &error);
     ck_assert_msg(read, "%s", error.message);
@@ -51,7 +51,7 @@ START_TEST(amounts_are_read_as_typed) {
                  {"99999999999999999999", -1}};
     for (int i = 0; i < CR_COUNT(CASES); i++) {
         int64_t cents = -1;
-        bool read = cr_amount_text_parse(CASES[i].text, 0, &cents, NULL);
+        bool read = cr_amount_text_parse(CASES[i].text, 0, &cents, nullptr);
         ck_assert_msg(read == (cents >= 0) && cents == CASES[i].cents, "%s", CASES[i].text);
     }
 }
@@ -76,7 +76,7 @@ START_TEST(any_grouping_gives_the_amount_back) {
         }
         snprintf(end, 8, "%c%02d", whole ? 0 : mark, (int)(cents % 100));
         int64_t read = 0;
-        ck_assert_msg(cr_amount_text_parse(text, mark, &read, NULL), "%s", text);
+        ck_assert_msg(cr_amount_text_parse(text, mark, &read, nullptr), "%s", text);
         ck_assert_int_eq(read, whole ? cents / 100 * 100 : cents);
         ck_assert(cr_amount_text_mark(text) == mark || (whole && !cr_amount_text_mark(text)));
     }

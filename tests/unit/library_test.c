@@ -20,9 +20,9 @@ typedef struct {
 static void *read_files(void *argument) {
     reading *work = argument;
     for (size_t i = 0; i < work->samples->gl_pathc; i++) {
-        checkread_read_file(work->reader, work->samples->gl_pathv[i], &work->results[i], NULL);
+        checkread_read_file(work->reader, work->samples->gl_pathv[i], &work->results[i], nullptr);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void expect_same(const checkread_result *one, const checkread_result *other) {
@@ -39,25 +39,25 @@ static void expect_same(const checkread_result *one, const checkread_result *oth
 
 START_TEST(threads_that_share_a_reader_read_files_as_one_thread_reads_memory) {
     glob_t samples;
-    ck_assert_int_eq(glob("samples/*.{tif,png,jpg}", GLOB_BRACE, NULL, &samples), 0);
+    ck_assert_int_eq(glob("samples/*.{tif,png,jpg}", GLOB_BRACE, nullptr, &samples), 0);
     ck_assert_uint_le(samples.gl_pathc, MAX_SAMPLES);
-    checkread_reader *reader = checkread_open(NULL, NULL);
+    checkread_reader *reader = checkread_open(nullptr, nullptr);
     ck_assert_ptr_nonnull(reader);
     reading work[THREADS];
     pthread_t threads[THREADS];
     for (int t = 0; t < THREADS; t++) {
         work[t] = (reading){.reader = reader, .samples = &samples};
-        ck_assert_int_eq(pthread_create(&threads[t], NULL, read_files, &work[t]), 0);
+        ck_assert_int_eq(pthread_create(&threads[t], nullptr, read_files, &work[t]), 0);
     }
     for (int t = 0; t < THREADS; t++) {
-        pthread_join(threads[t], NULL);
+        pthread_join(threads[t], nullptr);
     }
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (size_t i = 0; i < samples.gl_pathc; i++) {
         size_t size = 0;
-        char *bytes = cr_file_read(samples.gl_pathv[i], MAX_SAMPLE_BYTES, &size, &arena, NULL);
+        char *bytes = cr_file_read(samples.gl_pathv[i], MAX_SAMPLE_BYTES, &size, &arena, nullptr);
         checkread_result alone;
-        ck_assert(checkread_read_memory(reader, bytes, size, &alone, NULL));
+        ck_assert(checkread_read_memory(reader, bytes, size, &alone, nullptr));
         for (int t = 0; t < THREADS; t++) {
             expect_same(&alone, &work[t].results[i]);
             checkread_result_free(&work[t].results[i]);
@@ -75,11 +75,11 @@ START_TEST(failures_come_back_as_messages) {
     ck_assert_ptr_null(checkread_open(&(checkread_options){.model = "missing.model"}, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "missing.model"));
 
-    checkread_reader *reader = checkread_open(NULL, NULL);
+    checkread_reader *reader = checkread_open(nullptr, nullptr);
     checkread_result result;
     ck_assert(!checkread_read_memory(reader, "", 0, &result, &error));
     ck_assert_ptr_nonnull(strstr(error.message, "empty"));
-    ck_assert(!checkread_read_file(reader, "missing.tif", &result, NULL));
+    ck_assert(!checkread_read_file(reader, "missing.tif", &result, nullptr));
     ck_assert_int_eq(result.count, 0);
     checkread_close(reader);
 }
@@ -91,12 +91,12 @@ static cr_point turned(float x, float y, float angle) {
 }
 
 START_TEST(a_picture_marks_a_field_where_it_lies_on_the_upright_check) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image page = cr_image_new(&arena, 1000, 1000, 200);
     const float angles[] = {0, 0.25F, -0.25F, 1.57F, 1.8F, 3.14F, 4.6F};
     const float signs[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
     for (int i = 0; i < CR_COUNT(angles); i++) {
-        checkread_item item = {0};
+        checkread_item item = {};
         cr_point low = {1000, 1000};
         cr_point high = {0, 0};
         for (int c = 0; c < 4; c++) {

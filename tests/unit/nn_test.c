@@ -19,7 +19,7 @@ typedef struct {
 
 static double probed(void *context) {
     bench *b = context;
-    nn_tensor output = nn_net_forward(&b->net, b->input, NULL, &b->arena);
+    nn_tensor output = nn_net_forward(&b->net, b->input, nullptr, &b->arena);
     double sum = 0;
     for (int i = 0; i < nn_tensor_size(&output); i++) {
         sum += (double)output.values[i] * b->probe[i];
@@ -99,9 +99,9 @@ START_TEST(every_brick_matches_finite_differences) {
         NN_PROTOTYPES(4),
     };
     for (int i = 0; i < CR_COUNT(bricks); i++) {
-        check_gradients(&bricks[i], 1, (nn_tensor){7, 6, 3, NULL});
+        check_gradients(&bricks[i], 1, (nn_tensor){7, 6, 3, nullptr});
     }
-    check_gradients(bricks + 1, 3, (nn_tensor){9, 6, 3, NULL});
+    check_gradients(bricks + 1, 3, (nn_tensor){9, 6, 3, nullptr});
 }
 END_TEST
 
@@ -132,7 +132,7 @@ START_TEST(vector_kernels_match_the_plain_path) {
         int group = (int)arithmetic;
         bool residual = cr_chance(&random, 0.3F);
         nn_tensor shape = {9 + cr_below(&random, 30), 9 + cr_below(&random, 12),
-                           trial % 4 ? group * (1 + cr_below(&random, 12)) : 1, NULL};
+                           trial % 4 ? group * (1 + cr_below(&random, 12)) : 1, nullptr};
         nn_layer_spec spec = {NN_CONVOLUTION,
                               residual ? shape.channels : group * (1 + cr_below(&random, 25)),
                               residual ? NN_RESIDUAL : 0, random_axis(residual, &random),
@@ -154,7 +154,7 @@ START_TEST(a_lane_matches_the_plain_path) {
     for (int trial = 0; trial < 60; trial++) {
         bool residual = cr_chance(&random, 0.3F);
         nn_tensor shape = {9 + cr_below(&random, 5), 9 + cr_below(&random, 5),
-                           1 + cr_below(&random, 8), NULL};
+                           1 + cr_below(&random, 8), nullptr};
         nn_layer_spec spec = {NN_CONVOLUTION, residual ? shape.channels : 1 + cr_below(&random, 20),
                               (residual ? NN_RESIDUAL : 0) | (trial % 2 ? NN_RECTIFY : 0),
                               random_axis(residual, &random), random_axis(residual, &random)};
@@ -203,11 +203,11 @@ START_TEST(small_gradients_survive_bytes_on_average) {
 END_TEST
 
 START_TEST(a_convolution_sums_its_window) {
-    bench *b = run(&(nn_layer_spec)NN_TIME_DELAY(1, 0, 2), 1, (nn_tensor){5, 1, 1, NULL}, 0);
+    bench *b = run(&(nn_layer_spec)NN_TIME_DELAY(1, 0, 2), 1, (nn_tensor){5, 1, 1, nullptr}, 0);
     memcpy(b->input.values, (float[]){1, 2, 3, 4, 5}, 5 * sizeof(float));
     memcpy(b->net.layers[0].weight->values, (float[]){100, 10, 1}, 3 * sizeof(float));
     b->net.layers[0].bias->values[0] = 0.5F;
-    assert_close(nn_net_forward(&b->net, b->input, NULL, &b->arena).values,
+    assert_close(nn_net_forward(&b->net, b->input, nullptr, &b->arena).values,
                  (float[]){13.5F, 24.5F, 135.5F, 240.5F, 350.5F}, 5);
     finish(b);
 }
@@ -247,7 +247,7 @@ START_TEST(every_optimizer_finds_a_target) {
     for (int trial = 0; trial < 6; trial++) {
         nn_weights *weights = calloc(1, sizeof *weights);
         nn_parameter *p = nn_weights_add(weights, "a", "b", trial % 2 ? 12 : 4, 6);
-        float target[72], gradient[72], mean[72] = {0}, square[72] = {0};
+        float target[72], gradient[72], mean[72] = {}, square[72] = {};
         fill_normal(target, 72, 1, &(cr_random){1});
         for (int number = 1; number <= 600; number++) {
             for (int i = 0; i < nn_parameter_size(p); i++) {
@@ -266,7 +266,7 @@ START_TEST(every_optimizer_finds_a_target) {
 END_TEST
 
 START_TEST(archives_keep_weights_and_show_any_damage) {
-    bench *b = run(&(nn_layer_spec)NN_LINEAR(3, 0), 1, (nn_tensor){1, 1, 3, NULL}, 0);
+    bench *b = run(&(nn_layer_spec)NN_LINEAR(3, 0), 1, (nn_tensor){1, 1, 3, nullptr}, 0);
     nn_parameter *weight = b->net.layers[0].weight;
     float kept[9];
     fill_exact(weight->values, 9, -127, 127, &(cr_random){2});
@@ -275,7 +275,7 @@ START_TEST(archives_keep_weights_and_show_any_damage) {
     nn_archive_put_weights(&writer, &b->weights, NN_BFLOAT16);
     nn_archive written = nn_archive_finish(&writer), read;
     memset(weight->values, 0, sizeof kept);
-    ck_assert(nn_archive_open(&read, written.bytes, written.size, NULL));
+    ck_assert(nn_archive_open(&read, written.bytes, written.size, nullptr));
     ck_assert(nn_archive_get(&read, weight));
     ck_assert_mem_eq(weight->values, kept, sizeof kept);
     cr_error error;

@@ -67,8 +67,7 @@ static void check_cell(void *cell, size_t size, void *context) {
     ck_assert_uint_eq(strspn(text + strspn(text, " "), "=+-@\t\r"), 0);
 }
 
-static void count_row(int terminator, void *context) {
-    (void)terminator;
+static void count_row(int, void *context) {
     ((table *)context)->rows++;
 }
 
@@ -96,14 +95,14 @@ START_TEST(any_bytes_give_one_sound_line_in_every_format) {
         write_item(&CR_WRITER_TEXT, source, &item, false);
         ck_assert_uint_eq(strcspn(written, "\033\r\n"), strlen(written) - 1);
 
-        json_t *parsed = json_loads(write_item(&CR_WRITER_JSON, source, &item, true), 0, NULL);
+        json_t *parsed = json_loads(write_item(&CR_WRITER_JSON, source, &item, true), 0, nullptr);
         ck_assert(json_is_string(json_object_get(parsed, "source")));
         ck_assert_uint_eq(strcspn(written, "\n"), strlen(written) - 1);
         json_decref(parsed);
 
         write_item(&CR_WRITER_CSV, source, &item, true);
         struct csv_parser parser;
-        table seen = {0};
+        table seen = {};
         csv_init(&parser, CSV_STRICT | CSV_APPEND_NULL);
         csv_parse(&parser, written, strlen(written), check_cell, count_row, &seen);
         csv_free(&parser);

@@ -98,7 +98,7 @@ static cr_page only_page(const cr_image *scene, cr_arena *arena) {
 }
 
 START_TEST(a_filled_image_is_not_copied) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image check = draw_check(TINT, &arena);
     cr_page page = only_page(&check, &arena);
     ck_assert_ptr_eq(page.image.pixels, check.pixels);
@@ -109,7 +109,7 @@ START_TEST(a_filled_image_is_not_copied) {
 END_TEST
 
 START_TEST(faint_writing_in_a_filled_image_is_kept) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image check = draw_check(TINT, &arena);
     fill(&check, 0, 0, WIDTH, 50, TINT);
     fill(&check, 500, 20, 100, 2, TINT - 20);
@@ -119,7 +119,7 @@ START_TEST(faint_writing_in_a_filled_image_is_kept) {
 END_TEST
 
 START_TEST(a_sideways_check_loses_no_sharpness) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image check = draw_check(TINT, &arena);
     cr_image scene = cr_image_new(&arena, HEIGHT, WIDTH, 0);
     lay(&scene, &check, &(cr_region){{{0, WIDTH}, {0, 0}, {HEIGHT, 0}, {HEIGHT, WIDTH}}});
@@ -134,7 +134,7 @@ START_TEST(a_sideways_check_loses_no_sharpness) {
 END_TEST
 
 START_TEST(a_negative_is_inverted) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image check = draw_check(WHITE, &arena);
     cr_image negative = cr_page_invert(&check, &arena);
     ck_assert_mem_eq(only_page(&negative, &arena).image.pixels, check.pixels,
@@ -148,7 +148,7 @@ START_TEST(a_negative_is_inverted) {
 END_TEST
 
 START_TEST(a_dim_photograph_is_no_negative) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image check = draw_check(50, &arena);
     fill(&check, 0, 250, WIDTH, 70, 80);
     fill(&check, 300, 0, 6, HEIGHT, WHITE); // a glint
@@ -160,7 +160,7 @@ END_TEST
 
 START_TEST(skew_is_found_on_any_surround) {
     const int surrounds[] = {0, 128, WHITE};
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {1};
     for (int i = 0; i < 18; i++) {
         cr_image check = draw_check(i % 2 == 0 ? TINT : WHITE, &arena);
@@ -176,7 +176,7 @@ END_TEST
 
 // Halftone makes marks everywhere, and their own grid must not pass for level lines.
 START_TEST(skew_is_found_under_halftone) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {2};
     cr_image check = draw_check(WHITE, &arena);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
@@ -200,7 +200,7 @@ static cr_image draw_desk(int width, int height, cr_random *random, cr_arena *ar
 }
 
 START_TEST(perspective_is_found_on_a_grained_desk_in_shadow) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {3};
     for (int i = 0; i < 8; i++) {
         cr_image check = draw_check(TINT, &arena);
@@ -227,7 +227,7 @@ END_TEST
 
 START_TEST(several_checks_come_in_reading_order) {
     const int grids[][2] = {{1, 3}, {2, 2}, {2, 4}};
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {4};
     for (int i = 0; i < 9; i++) {
         int columns = grids[i / 3][0];
@@ -262,7 +262,7 @@ static void expect_once(const cr_image *scene, const cr_region *check, cr_arena 
 }
 
 START_TEST(a_check_is_parted_from_its_stubs) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {5};
     for (int i = 0; i < 6; i++) {
         cr_image check = draw_check(i < 3 ? TINT : WHITE, &arena);
@@ -289,7 +289,7 @@ START_TEST(a_check_is_parted_from_its_stubs) {
 END_TEST
 
 START_TEST(a_large_region_is_averaged_down) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image stripes = cr_image_new(&arena, 3500, 200, 100);
     for (int x = 0; x < stripes.width; x += 2) {
         fill(&stripes, x, 0, 1, stripes.height, 200);
@@ -305,7 +305,7 @@ END_TEST
 
 START_TEST(any_image_gives_a_page) {
     const int sides[] = {1, 2, 3, 63, 64, 150, 561, 1900};
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {6};
     for (int i = 0; i < 2 * CR_COUNT(sides) * CR_COUNT(sides); i++) {
         int width = sides[i % CR_COUNT(sides)];

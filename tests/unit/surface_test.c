@@ -32,8 +32,8 @@ static bool same(const cr_image *a, const cr_image *b) {
 
 static synth_fonts *stock_fonts(void) {
     cr_error error = {{0}};
-    synth_fonts *fonts = synth_fonts_open(&(synth_sources){0}, &error);
-    ck_assert_msg(fonts != NULL, "%s", error.message);
+    synth_fonts *fonts = synth_fonts_open(&(synth_sources){}, &error);
+    ck_assert_msg(fonts != nullptr, "%s", error.message);
     return fonts;
 }
 
@@ -59,7 +59,7 @@ START_TEST(print_labels_leave_out_the_markup) {
         {"_ Ten  ~ only _", "Ten ~ only"},
     };
     synth_fonts *fonts = stock_fonts();
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (int seed = 0; seed < 300; seed++) {
         cr_random random = cr_random_stream(1, seed);
         synth_typeface face = synth_typeface_pick(fonts, seed % 2, &random);
@@ -80,7 +80,7 @@ END_TEST
 
 START_TEST(print_keeps_to_the_size_and_the_comb) {
     synth_fonts *fonts = stock_fonts();
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {2};
     for (int trial = 0; trial < 30; trial++) {
         synth_typeface face = {.font = synth_typeface_pick(fonts, false, &random).font, .width = 1};
@@ -108,7 +108,7 @@ START_TEST(print_keeps_to_the_size_and_the_comb) {
 END_TEST
 
 START_TEST(micr_has_eight_positions_an_inch) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (int seed = 0; seed < 100; seed++) {
         cr_random random = cr_random_stream(3, seed);
         synth_ink ink;
@@ -130,12 +130,12 @@ START_TEST(held_out_fonts_are_apart) {
     ck_assert_ptr_nonnull(strstr(error.message, "fonts.csv"));
     rmdir(folder);
 
-    cr_arena arena = {0};
+    cr_arena arena = {};
     synth_font_file *trained;
     synth_font_file *held;
-    int trained_count = synth_find_fonts(&(synth_sources){0}, "print", &arena, &trained, NULL);
+    int trained_count = synth_find_fonts(&(synth_sources){}, "print", &arena, &trained, nullptr);
     int held_count =
-        synth_find_fonts(&(synth_sources){.held_out = true}, "print", &arena, &held, NULL);
+        synth_find_fonts(&(synth_sources){.held_out = true}, "print", &arena, &held, nullptr);
     ck_assert(held_count > 0 && trained_count > 4 * held_count);
     for (int i = 0; i < trained_count * held_count; i++) {
         ck_assert_str_ne(trained[i / held_count].path, held[i % held_count].path);
@@ -145,7 +145,7 @@ START_TEST(held_out_fonts_are_apart) {
 END_TEST
 
 START_TEST(marks_have_their_weight_and_are_clipped) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_image page = cr_image_new(&arena, 40, 20, 200);
     synth_rule(&page, (cr_point){-50, 4.2F}, (cr_point){90, 15.7F}, 2, 1);
     ck_assert_float_eq_tol(mean(&page, 0, 0, 40, 20), 180, 0.5F);
@@ -165,7 +165,7 @@ START_TEST(marks_have_their_weight_and_are_clipped) {
 END_TEST
 
 START_TEST(warp_and_filters_move_nothing_unasked) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     cr_random random = {4};
     cr_image page = cr_image_new(&arena, 300, 24, 0);
     for (int i = 0; i < 300 * 24; i++) {
@@ -215,7 +215,7 @@ static float stroke_contrast(const cr_image *page, int reach) {
 
 START_TEST(scans_leave_writing_in_place_and_legible) {
     enum { TRIALS = 400 };
-    cr_arena arena = {0};
+    cr_arena arena = {};
     int bitonal = 0;
     int lost = 0;
     int lost_in_distress = 0;
@@ -246,7 +246,7 @@ START_TEST(scans_leave_writing_in_place_and_legible) {
 END_TEST
 
 START_TEST(threshold_keeps_a_faint_pen_beside_black_print) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (int seed = 0; seed < 100; seed++) {
         cr_random random = cr_random_stream(6, seed);
         cr_image page = cr_image_new(&arena, 320, 100, 210);
@@ -275,8 +275,8 @@ static cr_image any_page(int seed, cr_arena *arena) {
 
 START_TEST(a_seed_gives_one_page_at_any_size) {
     enum { DIRTY_BYTES = 1 << 18 };
-    cr_arena first = {0};
-    cr_arena second = {0};
+    cr_arena first = {};
+    cr_arena second = {};
     for (int seed = 0; seed < 400; seed++) {
         // What the arena held before must not show.
         memset(cr_arena_take(&second, DIRTY_BYTES), 255 - seed, DIRTY_BYTES);

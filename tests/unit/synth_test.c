@@ -16,7 +16,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,14 +30,14 @@ static synth_voice any_voice(cr_random *random) {
 
 static synth_assets *open_assets(void) {
     cr_error error;
-    synth_assets *assets = synth_assets_open(&(synth_sources){0}, &error);
+    synth_assets *assets = synth_assets_open(&(synth_sources){}, &error);
     ck_assert_msg(assets, "%s", error.message);
     return assets;
 }
 
 START_TEST(patterns_expand_to_each_choice) {
     static const char *const EXPECTED[] = {"<a>", "<bc>", "<bd>", "<>"};
-    int seen[4] = {0};
+    int seen[4] = {};
     cr_random random = {1};
     for (int i = 0; i < 600; i++) {
         synth_phrase phrase = phrase_from("<[a;b[c;d];]>", &random);
@@ -60,7 +59,7 @@ static int64_t read_figures(const char *text) {
     for (; isdigit((unsigned char)*text) || *text == ','; text++) {
         whole = *text == ',' ? whole : whole * 10 + *text - '0';
     }
-    return whole * 100 + strtol(text + strspn(text, ".={ "), NULL, 10);
+    return whole * 100 + strtol(text + strspn(text, ".={ "), nullptr, 10);
 }
 
 START_TEST(figures_read_as_their_amount) {
@@ -105,14 +104,14 @@ static int64_t read_words(synth_phrase phrase) {
     int64_t before_joint = 0; // all that came before the last `and`
     int64_t fraction = -1;
     bool counts_cents = false;
-    char *rest = NULL;
+    char *rest = nullptr;
     for (char *word = strtok_r(phrase.text, GAPS, &rest); word;
-         word = strtok_r(NULL, GAPS, &rest)) {
+         word = strtok_r(nullptr, GAPS, &rest)) {
         int64_t value = word_value(word);
         if (isdigit((unsigned char)*word) || strstr(word, "100") || strcmp(word, "no|") == 0 ||
             strcmp(word, "xx|") == 0 || strcasecmp(word, "xx") == 0 ||
             strcasecmp(word, "no") == 0) {
-            fraction = strtol(word, NULL, 10);
+            fraction = strtol(word, nullptr, 10);
         } else if (strcasecmp(word, "and") == 0 || *word == '&') {
             before_joint = total + group;
         } else if (strncasecmp(word, "cent", 4) == 0 || strncasecmp(word, "pais", 4) == 0) {
@@ -161,7 +160,7 @@ START_TEST(dates_follow_their_locale) {
         bool india = i % 2 == 0;
         synth_voice voice = {.locale = india ? CR_PAGE_INDIA : CR_PAGE_US};
         synth_phrase phrase = synth_say_date(20260321, voice, &random);
-        long first = strtol(phrase.text, NULL, 10);
+        long first = strtol(phrase.text, nullptr, 10);
         ck_assert(strstr(phrase.text, "21") && strstr(phrase.text, "26") &&
                   !strstr(phrase.text, "th"));
         ck_assert_msg(strchr(phrase.text, 'M') || first == (india ? 21 : 3) ||
@@ -212,8 +211,8 @@ static void assert_sound(const synth_line *line, const cr_image *image) {
 
 START_TEST(checks_have_a_line_for_each_value) {
     synth_assets *assets = open_assets();
-    cr_arena arena = {0};
-    int kinds[CR_PAGE_KINDS] = {0};
+    cr_arena arena = {};
+    int kinds[CR_PAGE_KINDS] = {};
     int differing = 0;
     for (int i = 0; i < 150; i++) {
         cr_random random = cr_random_stream(6, (uint64_t)i);
@@ -222,8 +221,8 @@ START_TEST(checks_have_a_line_for_each_value) {
         synth_check(assets, &(synth_mix){i % 2 == 0 ? 1 : 0, 0.1F, 0.2F, 0}, &random, &arena,
                     &sample);
         kinds[sample.kind]++;
-        int lines[CR_LINE_KINDS] = {0};
-        int struck[CR_LINE_KINDS] = {0};
+        int lines[CR_LINE_KINDS] = {};
+        int struck[CR_LINE_KINDS] = {};
         for (int k = 0; k < sample.line_count; k++) {
             const synth_line *line = &sample.lines[k];
             assert_sound(line, &sample.image);
@@ -231,7 +230,7 @@ START_TEST(checks_have_a_line_for_each_value) {
                       (sample.kind <= CR_PAGE_INDIA && lines[line->kind] == 0));
             lines[line->kind]++;
             struck[line->kind == CR_LINE_LEGAL_SECOND ? CR_LINE_LEGAL : line->kind] +=
-                strchr(line->text, CR_STRUCK) != NULL;
+                strchr(line->text, CR_STRUCK) != nullptr;
         }
         ck_assert_int_eq(sample.courtesy_cents > 0,
                          lines[CR_LINE_COURTESY] - struck[CR_LINE_COURTESY]);
@@ -253,7 +252,7 @@ END_TEST
 
 START_TEST(crops_surround_one_line_and_repeat_with_their_seed) {
     synth_assets *assets = open_assets();
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (int i = 0; i < 700; i++) {
         synth_sample samples[2];
         cr_arena_reset(&arena);
@@ -284,7 +283,7 @@ static int grey_at(const cr_image *image, const cr_frame *frame, float x, float 
 }
 
 START_TEST(lines_move_with_the_page) {
-    cr_arena arena = {0};
+    cr_arena arena = {};
     for (int i = 0; i < 40; i++) {
         cr_arena_reset(&arena);
         synth_sample sample = {.image = cr_image_new(&arena, 600, 260, 255), .line_count = 1};

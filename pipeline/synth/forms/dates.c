@@ -4,7 +4,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static const char *const MONTHS[] = {"January",   "February", "March",    "April",
@@ -32,7 +31,7 @@ static synth_phrase in_order(int date, synth_date_order order, const char *mark,
     int year = date / 10000;
     int month = date / 100 % 100;
     int day = date % 100;
-    synth_phrase phrase = {0};
+    synth_phrase phrase = {};
     if (order == SYNTH_YEAR_FIRST) {
         phrase_add(&phrase, "%d%s%0*d%s%0*d", year, mark, width, month, mark, width, day);
     } else {
@@ -54,12 +53,12 @@ static const char *ordinal(int day) {
 
 static synth_phrase with_month_name(int date, bool day_first, bool typed, cr_random *random) {
     const char *name = MONTHS[date / 100 % 100 - 1];
-    synth_phrase month = {0};
+    synth_phrase month = {};
     bool shortened = strlen(name) > 3 && cr_chance(random, 0.55F);
     int letters = name[0] == 'S' && cr_chance(random, 0.6F) ? 4 : 3;
     phrase_add(&month, "%.*s", shortened ? letters : 9, name);
     phrase_raise(&month, 0, cr_chance(random, 0.2F) ? PHRASE_UPPER : PHRASE_LOWER);
-    synth_phrase phrase = {0};
+    synth_phrase phrase = {};
     int day = date % 100;
     int year = date / 10000;
     bool short_year = cr_chance(random, 0.12F);
@@ -85,7 +84,7 @@ static synth_phrase with_month_name(int date, bool day_first, bool typed, cr_ran
 }
 
 synth_phrase synth_say_date_year_apart(int date, cr_random *random) {
-    synth_phrase phrase = {0};
+    synth_phrase phrase = {};
     int month = date / 100 % 100;
     if (cr_chance(random, 0.7F)) {
         phrase_add(&phrase, "%.*s ", cr_chance(random, 0.55F) ? 3 : 9, MONTHS[month - 1]);

@@ -13,7 +13,6 @@
 #include "pipeline/synth/synth.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -84,7 +83,7 @@ static void write_around_century(const form_canvas *canvas, const form_mark *mar
                                  synth_request request, synth_ink *ink) {
     const synth_form *form = canvas->form;
     const char *digits = strrchr(request.text, ' ') + 1;
-    synth_phrase day_text = {0};
+    synth_phrase day_text = {};
     phrase_add(&day_text, "%.*s", (int)(digits - 1 - request.text), request.text);
     const char century_text[] = {digits[0], digits[1], '\0'};
     float room = request.max_width;

@@ -8,7 +8,6 @@
 #include "pipeline/synth/surface/print.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 void form_add_stamp(synth_form *form, float x, float y, bool sideways) {
     synth_typeface face = synth_typeface_pick(form->assets->fonts, true, form->random);

@@ -5,7 +5,6 @@
 #include "pipeline/synth/forms/wording.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -104,7 +103,7 @@ static void add_grouped(synth_phrase *phrase, const char *digits, grouping style
 }
 
 static void add_whole(synth_phrase *phrase, int64_t whole, grouping style) {
-    synth_phrase digits = {0};
+    synth_phrase digits = {};
     phrase_add(&digits, "%" PRId64, whole);
     add_grouped(phrase, digits.text, style, ',');
 }
@@ -150,7 +149,7 @@ static void add_indian(synth_phrase *phrase, int64_t cents, bool typed, cr_rando
 }
 
 synth_phrase synth_say_figures(int64_t cents, synth_voice voice, cr_random *random) {
-    synth_phrase phrase = {0};
+    synth_phrase phrase = {};
     if (voice.locale == CR_PAGE_INDIA) {
         add_indian(&phrase, cents, voice.typed, random);
         return phrase;
@@ -176,7 +175,7 @@ synth_phrase synth_say_figures(int64_t cents, synth_voice voice, cr_random *rand
 
 synth_phrase synth_say_digits(cr_random *random) {
     int count = 1 + SYNTH_WEIGHTED(random, 2, 4, 10, 17, 22, 21, 13, 5, 3, 3);
-    synth_phrase digits = {0};
+    synth_phrase digits = {};
     phrase_add(&digits, "%0*" PRId64, count,
                pick_whole(count - (cr_chance(random, 0.06F) ? 1 : 0), random));
     synth_phrase phrase = phrase_from(cr_chance(random, 0.1F) ? "[$;$;#;=;-;*]" : "", random);

@@ -12,15 +12,14 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-static const float PRINTED_CENTURY_CHANCE = 0.15F; // of American date lines filled in by hand
-static const float STRUCK_CHANCE = 0.012F;
-static const float UNSIGNED_CHANCE = 0.08F;
+constexpr float PRINTED_CENTURY_CHANCE = 0.15F; // of American date lines filled in by hand
+constexpr float STRUCK_CHANCE = 0.012F;
+constexpr float UNSIGNED_CHANCE = 0.08F;
 // The width of an average character, in sizes, below which a line looks squeezed.
-static const float NARROW_CHARACTER = 0.58F;
+constexpr float NARROW_CHARACTER = 0.58F;
 
 // Whoever fills the check in.
 typedef struct {
@@ -105,7 +104,7 @@ void form_loosen(synth_form *form, form_mark *mark) {
         return;
     }
     float before = form_chance(form, 0.35F) ? 0.7F : 0;
-    synth_phrase loose = {0};
+    synth_phrase loose = {};
     bool braced = false;
     for (int i = 0; text[i]; i++) {
         braced = braced || text[i] == '{';
@@ -126,7 +125,7 @@ static void strike(synth_phrase *phrase, bool whole_word, cr_random *random) {
     start = cr_max(start, (int)strspn(phrase->text, "$^_ "));
     bool replaces =
         !whole_word && isdigit((unsigned char)phrase->text[start]) && cr_chance(random, 0.4F);
-    synth_phrase struck = {0};
+    synth_phrase struck = {};
     phrase_add(&struck, "%.*s%c%s%s", start, phrase->text, CR_STRUCK, whole_word ? " " : "",
                phrase->text + start + replaces);
     *phrase = struck;
@@ -136,7 +135,7 @@ static void fill_figures(const filler *f, int64_t cents, synth_sample *sample) {
     synth_form *form = f->form;
     synth_phrase phrase = synth_say_figures(cents, form->voice, form->random);
     sample->courtesy_cents = cents;
-    sample->raised_cents = strchr(phrase.text, '{') != NULL;
+    sample->raised_cents = strchr(phrase.text, '{') != nullptr;
     if (!form->voice.typed && form_chance(form, STRUCK_CHANCE)) {
         strike(&phrase, false, form->random);
         sample->courtesy_cents = -1;
@@ -207,7 +206,7 @@ static void fill_words(const filler *f, int64_t cents, float struck, synth_sampl
             second->baseline += 1.5F * f->size;
             second->left += form_between(form, 0, 2.5F);
         }
-        synth_phrase rest = {0};
+        synth_phrase rest = {};
         phrase_add(&rest, "%s", phrase.text + at);
         write_in(f, CR_LINE_LEGAL_SECOND, rest, 1)->writer = f->writer;
         phrase.text[at - 1] = '\0';
@@ -291,7 +290,7 @@ static void sign(const filler *f) {
 }
 
 static synth_phrase widen_gaps(const synth_phrase *line, cr_random *random) {
-    synth_phrase wide = {0};
+    synth_phrase wide = {};
     for (const char *at = line->text; *at; at++) {
         phrase_add(&wide, "%*c", *at == ' ' ? 1 + cr_below(random, 4) : 1, *at);
     }

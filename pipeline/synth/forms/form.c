@@ -8,7 +8,6 @@
 #include "pipeline/synth/surface/print.h"
 #include "pipeline/synth/synth.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 

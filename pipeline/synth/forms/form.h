@@ -54,8 +54,8 @@ typedef struct {
 
 enum { FORM_MAX_MARKS = 192 };
 
-static const float MICR_PITCH_INCHES = 0.125F;
-static const float MICR_SIZE_INCHES = 0.117F;
+constexpr float MICR_PITCH_INCHES = 0.125F;
+constexpr float MICR_SIZE_INCHES = 0.117F;
 
 typedef struct {
     const synth_assets *assets;

@@ -6,8 +6,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
-
 static void date_field(synth_form *form, float right, float baseline) {
     if (form->voice.locale == CR_PAGE_CANADA && form_chance(form, 0.7F)) {
         form_date_comb(form, right, baseline - 0.05F);

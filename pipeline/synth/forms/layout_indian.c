@@ -5,8 +5,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
-
 static form_mark *hindi(synth_form *form, const char *as_long_as, float x, float anchor, float y) {
     form_mark *mark = form_label(form, as_long_as, x, anchor, y, form->label_size * 1.1F);
     mark->type = MARK_DEVANAGARI;

@@ -5,7 +5,6 @@
 #include "pipeline/synth/forms/wording.h"
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 static void add_digits(synth_phrase *line, int count, cr_random *random) {
@@ -64,7 +63,7 @@ static void add_american(synth_phrase *line, bool business, int serial, cr_rando
 
 synth_phrase synth_say_micr(cr_page_kind locale, bool business, int serial, int64_t cents,
                             cr_random *random) {
-    synth_phrase line = {0};
+    synth_phrase line = {};
     if (locale == CR_PAGE_INDIA) {
         phrase_add(&line, "U%06dU ", serial);
         phrase_expand(&line, "%n[%2;00;%10][0%2;%3][0%2;%3]T ", random);

@@ -4,7 +4,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static const char GIVEN[] =
@@ -101,7 +100,7 @@ static void add_place(synth_phrase *phrase, cr_page_kind locale, cr_random *rand
 
 synth_phrase synth_say_person(cr_page_kind locale, cr_random *random) {
     bool india = cr_chance(random, locale == CR_PAGE_INDIA ? 0.95F : 0.05F);
-    synth_phrase name = {0};
+    synth_phrase name = {};
     if (cr_chance(random, 0.08F)) {
         phrase_expand(&name, india ? "[Mr.;Mrs.;Dr.;Shri;Smt.;Sri] " : "[Mr.;Mrs.;Ms.;Dr.;Dr] ",
                       random);
@@ -202,7 +201,7 @@ synth_phrase synth_say_town(cr_page_kind locale, cr_random *random) {
     static const char *const ENDINGS[] = {"[;ville; City], %A%A %5[;;-%4]",
                                           ", [ON;BC;AB;QC;MB;NS] %A%1%A %1%A%1",
                                           "[pur;abad;;giri] - %n%2[; ]0%2"};
-    synth_phrase town = {0};
+    synth_phrase town = {};
     add_place(&town, locale, random);
     phrase_expand(&town, ENDINGS[locale], random);
     return town;

@@ -6,10 +6,8 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
-
 enum { MAX_STUB_ROWS = 10, MARGIN_MARKS = 2 + 3 * MAX_STUB_ROWS };
-static const float MAX_MARGIN = 0.22F; // of a check's height
+constexpr float MAX_MARGIN = 0.22F; // of a check's height
 
 static form_mark *by_hand(synth_form *form, form_mark *mark, form_mark_type type) {
     mark->type = type;
@@ -46,7 +44,7 @@ static void endorsement(synth_form *form) {
 
 static void paragraph(synth_form *form, float left, float right, float top, int rows, float size,
                       bool written) {
-    form_mark *first = NULL;
+    form_mark *first = nullptr;
     for (int row = 0; row < rows; row++) {
         int length = cr_min((int)((right - left) / (0.75F * size)), 100);
         synth_phrase text = synth_say_text(form->assets->lexicon, length, form->random);

@@ -6,8 +6,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
-
 // Forms that a machine fills in often have no rules.
 static void writing_rule(synth_form *form, float left, float right, float y) {
     if (form_chance(form, form->voice.typed && form->business ? 0.35F : 0.97F)) {

@@ -3,7 +3,6 @@
 #include "base/random.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -61,7 +60,7 @@ void phrase_expand(synth_phrase *phrase, const char *pattern, cr_random *random)
 }
 
 synth_phrase phrase_from(const char *pattern, cr_random *random) {
-    synth_phrase phrase = {0};
+    synth_phrase phrase = {};
     phrase_expand(&phrase, pattern, random);
     return phrase;
 }

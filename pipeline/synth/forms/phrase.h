@@ -10,8 +10,7 @@ typedef struct {
     char text[SYNTH_MAX_TEXT];
 } synth_phrase;
 
-__attribute__((format(printf, 2, 3))) void phrase_add(synth_phrase *phrase, const char *format,
-                                                      ...);
+[[gnu::format(printf, 2, 3)]] void phrase_add(synth_phrase *phrase, const char *format, ...);
 
 // Appends one expansion of `pattern`. In it, [a;b;c] is one of a, b and c, with equal odds, and
 // may nest; %1 to %9 are so many digits, %n is a digit other than 0, and %A is a capital.

@@ -10,11 +10,10 @@
 #include "pipeline/synth/synth.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
-static const float MAX_SKEW_RADIANS = 0.035F;
-static const float MAX_MARGIN = 0.12F; // of the page's side, both margins together
+constexpr float MAX_SKEW_RADIANS = 0.035F;
+constexpr float MAX_MARGIN = 0.12F; // of the page's side, both margins together
 
 // The adjugate, scaled so that its last entry is 1.
 static void invert(const float h[9], float inverse[9]) {

@@ -4,7 +4,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +33,7 @@ static const char COMMON[] =
 synth_lexicon *synth_lexicon_open(void) {
     FILE *file = fopen(WORD_LIST, "re");
     if (!file) {
-        return NULL;
+        return nullptr;
     }
     synth_lexicon *lexicon = calloc(1, sizeof *lexicon);
     char line[128];
@@ -103,7 +102,7 @@ static void add_token(synth_phrase *phrase, const synth_lexicon *lexicon, cr_ran
 }
 
 synth_phrase synth_say_text(const synth_lexicon *lexicon, int length, cr_random *random) {
-    synth_phrase phrase = {0};
+    synth_phrase phrase = {};
     add_word(&phrase, lexicon, random);
     while ((int)strlen(phrase.text) + 4 < length) {
         phrase_add(&phrase, " ");

@@ -42,7 +42,7 @@ synth_phrase synth_say_memo(cr_page_kind locale, cr_random *random);
 // English words, for text that is no field.
 typedef struct synth_lexicon synth_lexicon;
 
-// Reads the system's word list; NULL, which stands for a short built-in list, if there is none.
+// Reads the system's word list; nullptr, which stands for a short built-in list, if there is none.
 synth_lexicon *synth_lexicon_open(void);
 void synth_lexicon_free(synth_lexicon *lexicon);
 // About `length` characters of words, names, numbers and punctuation.

@@ -4,7 +4,6 @@
 #include "pipeline/synth/forms/phrase.h"
 #include "pipeline/synth/forms/wording.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -240,7 +239,7 @@ synth_phrase synth_say_words(int64_t cents, synth_voice voice, cr_random *random
         say(&s, "[_;-]");
         phrase_add(&s.phrase, " ");
     }
-    bool open_ended = strchr(s.phrase.text, '_') == NULL;
+    bool open_ended = strchr(s.phrase.text, '_') == nullptr;
     if (india) {
         say_rupees(&s, cents);
     } else if (cents < 100 && !voice.hundredths_printed && cr_chance(random, 0.6F)) {

@@ -6,10 +6,9 @@
 #include "pipeline/synth/hand/draft.h"
 #include "pipeline/synth/hand/glyphs.h"
 
-#include <stdbool.h>
 #include <string.h>
 
-static const float THICKEST_RADIUS = 0.075F; // of a small digit's height; more fills its loops
+constexpr float THICKEST_RADIUS = 0.075F; // of a small digit's height; more fills its loops
 
 typedef enum { UNLABELLED, LABELLED, LABELLED_RAISED } labelling;
 

@@ -7,13 +7,12 @@
 #include "pipeline/synth/hand/sources.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { MAX_SAMPLES = 16, MAX_DIGIT_STROKES = 35 };
 
-static const float JOINED_GAP = 0.07F;        // letters that stand closer than this are a script
-static const float CAPITALS_X_HEIGHT = 0.88F; // of the ascenders: the small letters are capitals
+constexpr float JOINED_GAP = 0.07F;        // letters that stand closer than this are a script
+constexpr float CAPITALS_X_HEIGHT = 0.88F; // of the ascenders: the small letters are capitals
 
 // The point that lies farthest along (dx, dy) among those between two levels, or else among all.
 static hand_point farthest(const hand_path *path, float dx, float dy, float low, float high) {
@@ -65,8 +64,8 @@ typedef struct {
 } levels;
 
 static levels typical_levels(const hand_font *font, const char *codes) {
-    float bottoms[MAX_SAMPLES] = {0};
-    float tops[MAX_SAMPLES] = {0};
+    float bottoms[MAX_SAMPLES] = {};
+    float tops[MAX_SAMPLES] = {};
     int count = 0;
     for (; codes[count]; count++) {
         const hand_path *strokes = &font->strokes[(int)codes[count]];
@@ -130,7 +129,7 @@ static float normalize(hand_path *strokes, int code, const metrics *m) {
 }
 
 static bool joins_up(const synth_face *face) {
-    float gaps[MAX_SAMPLES] = {0};
+    float gaps[MAX_SAMPLES] = {};
     int count = 0;
     for (const char *code = "adehimnlu"; *code; code++) {
         if (face->forms[(int)*code].count) {

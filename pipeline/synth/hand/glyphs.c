@@ -15,7 +15,7 @@ hand_box hand_bounds(const hand_point *points, int count) {
         box.bottom = cr_minf(box.bottom, points[i].y);
         box.top = cr_maxf(box.top, points[i].y);
     }
-    return count > 0 ? box : (hand_box){0};
+    return count > 0 ? box : (hand_box){};
 }
 
 void hand_face_add(synth_face *face, int code, hand_glyph glyph, cr_arena *arena) {

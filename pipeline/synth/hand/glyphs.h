@@ -9,7 +9,6 @@
 #include "pipeline/synth/hand/hand.h"
 #include "pipeline/synth/synth.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define HAND_X_HEIGHT 0.5F
@@ -108,7 +107,7 @@ hand_box hand_bounds(const hand_point *points, int count);
 void hand_face_add(synth_face *face, int code, hand_glyph glyph, cr_arena *arena);
 void hand_shelf_add(hand_shelf *shelf, synth_face *face, cr_arena *arena);
 
-// The built-in stroke models, in the notation of models.c; each list ends with NULL.
+// The built-in stroke models, in the notation of models.c; each list ends with nullptr.
 extern const char *const hand_figure_models[];
 extern const char *const hand_print_models[];
 extern const char *const hand_cursive_models[];

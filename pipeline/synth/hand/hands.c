@@ -5,27 +5,26 @@
 #include "pipeline/synth/hand/sources.h"
 #include "pipeline/synth/synth.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 synth_hands *synth_hands_open(const synth_sources *sources, cr_error *error) {
     synth_hands *hands = calloc(1, sizeof *hands);
     if (!hands) {
         cr_fail(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     hand_add_models(&hands->print, hand_figure_models, &hands->arena);
     hand_add_models(&hands->print, hand_print_models, &hands->arena);
     hand_add_models(&hands->cursive, hand_cursive_models, &hands->arena);
     hands->cursive.style = HAND_CURSIVE;
-    cr_arena scratch = {0};
+    cr_arena scratch = {};
     bool opened = !sources->data || (hand_add_scans(hands, sources, &scratch, error) &&
                                      hand_add_stroke_fonts(hands, sources, &scratch, error) &&
                                      hand_add_outline_fonts(hands, sources, &scratch, error));
     cr_arena_free(&scratch);
     if (!opened) {
         synth_hands_free(hands);
-        return NULL;
+        return nullptr;
     }
     return hands;
 }

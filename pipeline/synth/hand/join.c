@@ -4,10 +4,9 @@
 #include "pipeline/synth/hand/glyphs.h"
 #include "pipeline/synth/hand/hand.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
-static const float RETRACE_CHANCE = 0.015F;
+constexpr float RETRACE_CHANCE = 0.015F;
 
 static hand_point inked(const hand_draft *draft, float x, float y) {
     return (hand_point){.x = x, .y = y, .radius = draft->radius, .shade = draft->shade};

@@ -10,13 +10,12 @@
 #include "pipeline/synth/synth.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-static const float SECOND_PEN_CHANCE = 0.06F; // for each line
-static const float OVERWRITE_CHANCE = 0.004F; // for each letter
-static const float LOST_GAP_CHANCE = 0.06F;   // for each space between two words
+constexpr float SECOND_PEN_CHANCE = 0.06F; // for each line
+constexpr float OVERWRITE_CHANCE = 0.004F; // for each letter
+constexpr float LOST_GAP_CHANCE = 0.06F;   // for each space between two words
 
 static void take_pen(hand_draft *draft, synth_pen pen) {
     // A thick pen makes a hand write larger loops; here the pen gives way instead.
@@ -219,7 +218,7 @@ static const char *put_raised(hand_draft *draft, const char *text) {
 
 void hand_lay_out(hand_draft *draft, const char *text, float pitch, float rule_length) {
     bool swaps = !draft->writer->typeset && cr_chance(draft->random, SECOND_PEN_CHANCE);
-    const char *swap_at = swaps ? text + cr_below(draft->random, (int)strlen(text) + 1) : NULL;
+    const char *swap_at = swaps ? text + cr_below(draft->random, (int)strlen(text) + 1) : nullptr;
     float shrinking =
         pitch == 0 && cr_chance(draft->random, 0.35F) ? cr_uniform(draft->random, 0, 0.3F) : 0;
     draft->shrink = shrinking * draft->writer->sloppiness / (float)(strlen(text) + 1);

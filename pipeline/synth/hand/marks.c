@@ -6,7 +6,6 @@
 #include "pipeline/synth/hand/glyphs.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 void hand_put_bar(hand_draft *draft, cr_point from, cr_point to) {
     float bow = hand_slip(draft, 0.04F);
@@ -77,7 +76,7 @@ static void scribble(hand_draft *draft, hand_span span) {
 hand_span hand_put_struck(hand_draft *draft, float gap, float cell) {
     bool word = cell == 0 && !hand_is_digit(draft->last) && cr_chance(draft->random, 0.6F);
     int count = word ? 2 + cr_below(draft->random, 4) : 1;
-    hand_span span = {0};
+    hand_span span = {};
     for (int i = 0; i < count; i++) {
         int code = word ? 'a' + cr_below(draft->random, 26) : '2' + cr_below(draft->random, 8);
         hand_slot slot = {.scale = 1, .flatten = 1, .gap = i ? 0.08F : gap, .cell = cell};

@@ -9,7 +9,6 @@
 #include "pipeline/synth/hand/hand.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -25,7 +24,7 @@ static void add_model(synth_face *face, const char *model, cr_arena *arena) {
     bool overhangs = false;
     for (const char *at = model + POINTS_AT; *at && glyph.count < MAX_POINTS;) {
         if (hand_is_digit(*at) || *at == '-' || *at == '.') {
-            char *end = NULL;
+            char *end = nullptr;
             next.x = strtof(at, &end) / 10;
             next.y = strtof(end + 1, &end) / 10;
             at = end;
@@ -34,7 +33,7 @@ static void add_model(synth_face *face, const char *model, cr_arena *arena) {
                 glyph.right = cr_maxf(glyph.right, next.x);
             }
             points[glyph.count++] = next;
-            next = (hand_point){0};
+            next = (hand_point){};
             continue;
         }
         char mark = *at++;

@@ -9,7 +9,6 @@
 #include "pipeline/synth/surface/font_files.h"
 #include "pipeline/synth/synth.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum { SIZE_PIXELS = 56, SPACING_PIXELS = 4, HAIRLINE_THRESHOLD = 60 };
@@ -42,7 +41,7 @@ bool hand_add_outline_fonts(synth_hands *hands, const synth_sources *sources, cr
                             cr_error *error) {
     static const char *const CLASSES[] = {"cursive", "handprint"};
     for (int c = 0; c < CR_COUNT(CLASSES); c++) {
-        synth_font_file *files = NULL;
+        synth_font_file *files = nullptr;
         int count = synth_find_fonts(sources, CLASSES[c], scratch, &files, error);
         if (count < 0) {
             return false;

@@ -10,15 +10,14 @@
 #include "pipeline/synth/hand/hand.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { LANES = 8 }; // pixels of a row that are inked at once
 
-static const float STEP_PIXELS = 2.8F;
-static const float MIN_RADIUS_PIXELS = 0.62F;
-static const float TAPER_SIZES = 0.3F;
-static const float DRIFT_SIZES = 0.6F; // the length over which pressure changes
+constexpr float STEP_PIXELS = 2.8F;
+constexpr float MIN_RADIUS_PIXELS = 0.62F;
+constexpr float TAPER_SIZES = 0.3F;
+constexpr float DRIFT_SIZES = 0.6F; // the length over which pressure changes
 
 synth_pen hand_pen_pick(cr_random *random) {
     synth_pen pen = {.shade = 1};

@@ -13,7 +13,6 @@
 
 #include <linux/limits.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,10 +22,10 @@
 enum { SIDE = 28, ROW_BYTES = 64 };
 enum { SPACING_PIXELS = 3, FAINT_GREY = 30, MAX_STROKES = 4, MAX_WRITERS = 4096 };
 
-static const float USUAL_SLANT = 0.16F;        // of the average writer in these sets
-static const float SLANT_REMOVED = 0.8F;       // of a glyph's difference from its class's mean
-static const float MAX_RADIUS_HEIGHTS = 0.13F; // a thicker pen has filled the loops
-static const float MIN_HEIGHT_PIXELS = 9;
+constexpr float USUAL_SLANT = 0.16F;        // of the average writer in these sets
+constexpr float SLANT_REMOVED = 0.8F;       // of a glyph's difference from its class's mean
+constexpr float MAX_RADIUS_HEIGHTS = 0.13F; // a thicker pen has filled the loops
+constexpr float MIN_HEIGHT_PIXELS = 9;
 
 typedef struct {
     const char *name; // the start of its files' names
@@ -157,8 +156,8 @@ static void add_scan(synth_hands *hands, const scan_set *set, scan_reader *reade
 // The last column of the next row, or -1.
 static int read_writer(gzFile table) {
     char row[ROW_BYTES];
-    const char *column = gzgets(table, row, sizeof row) ? strrchr(row, '\t') : NULL;
-    long writer = column ? strtol(column, NULL, 10) : -1;
+    const char *column = gzgets(table, row, sizeof row) ? strrchr(row, '\t') : nullptr;
+    long writer = column ? strtol(column, nullptr, 10) : -1;
     return writer < MAX_WRITERS ? (int)writer : -1;
 }
 
@@ -195,7 +194,7 @@ static bool add_set(synth_hands *hands, const synth_sources *sources, const scan
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s/%s-writers.tsv", sources->data, set->name);
     scan_reader *reader = CR_ZEROS(scratch, scan_reader, 1);
-    reader->writers = set->by_writer ? gzopen(path, "rbe") : NULL;
+    reader->writers = set->by_writer ? gzopen(path, "rbe") : nullptr;
     bool read = (reader->writers || !set->by_writer) &&
                 read_scans(hands, sources, set, reader, &scans, scratch);
     gzclose(reader->writers);

@@ -8,15 +8,14 @@
 #include "pipeline/synth/hand/hand.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { KNOTS = 3 };
 
-static const float HABIT_WARP = 0.1F; // the most that a knot moves, as a share of the glyph
-static const float LEAST_POINT_RADIUS = 0.065F; // in sizes; a smaller point is lost in a scan
-static const float NARROWEST_DIGIT = 0.38F;     // any narrower and it reads as a 1
-static const float CHANCE_WARP = 0.095F;
+constexpr float HABIT_WARP = 0.1F;           // the most that a knot moves, as a share of the glyph
+constexpr float LEAST_POINT_RADIUS = 0.065F; // in sizes; a smaller point is lost in a scan
+constexpr float NARROWEST_DIGIT = 0.38F;     // any narrower and it reads as a 1
+constexpr float CHANCE_WARP = 0.095F;
 
 static const synth_face *choose_face(const hand_draft *draft, int code, cr_random *choice) {
     const synth_writer *writer = draft->writer;
@@ -70,7 +69,7 @@ static void add_to_warp(warp *field, float amount, cr_random *random) {
 static cr_point warp_at(const warp *field, float u, float v) {
     const float across[KNOTS] = {u * (u - 1) / 2, 1 - u * u, u * (u + 1) / 2};
     const float up[KNOTS] = {v * (v - 1) / 2, 1 - v * v, v * (v + 1) / 2};
-    cr_point shift = {0};
+    cr_point shift = {};
     for (int row = 0; row < KNOTS; row++) {
         for (int column = 0; column < KNOTS; column++) {
             shift.x += up[row] * across[column] * field->knots[row][column].x;
@@ -85,7 +84,7 @@ static void bend(hand_draft *draft, const synth_face *face, int code, hand_point
     cr_random habit = hand_habit(draft->writer, HAND_TOPIC_SHAPE + code);
     float freedom = face->modelled ? 1 : 0.6F; // scanned glyphs bring their own
     freedom *= hand_is_small(code) ? 1.25F : 1;
-    warp field = {0};
+    warp field = {};
     add_to_warp(&field, HABIT_WARP * freedom, &habit);
     add_to_warp(&field, CHANCE_WARP * freedom * draft->writer->sloppiness, draft->random);
     hand_box box = hand_bounds(points, count);

@@ -8,7 +8,6 @@
 #include "pipeline/synth/hand/hand.h"
 #include "pipeline/synth/ink.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 static void put_scrawl(hand_draft *draft, int humps) {

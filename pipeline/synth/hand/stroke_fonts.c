@@ -13,14 +13,13 @@
 #include <glob.h>
 #include <linux/limits.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_BYTES = 4096, HERSHEY_HEADER = 8 };
 
-static const float CORNER_COSINE = 0.35F;
+constexpr float CORNER_COSINE = 0.35F;
 static const char *const HERSHEY_FONTS[] = {"/usr/share/hershey-fonts/cursive.jhf",
                                             "/usr/share/hershey-fonts/scripts.jhf",
                                             "/usr/share/hershey-fonts/futural.jhf"};
@@ -44,9 +43,9 @@ typedef struct {
 // The ASCII glyphs of these fonts use no commands but M and L.
 static void read_path(const char *data, hand_path *path, cr_arena *arena) {
     for (const char *at = strpbrk(data, "ML"); at; at = strpbrk(at + 1, "ML")) {
-        char *rest = NULL;
+        char *rest = nullptr;
         float x = strtof(at + 1, &rest);
-        add_vertex(path, x, strtof(rest, NULL), *at == 'M', arena);
+        add_vertex(path, x, strtof(rest, nullptr), *at == 'M', arena);
     }
 }
 
@@ -64,7 +63,7 @@ static void on_element(void *context, const char *name, const char **attributes)
     const char *text = attribute(attributes, "unicode");
     int code = (unsigned char)text[0];
     if (strcmp(name, "glyph") == 0 && strlen(text) == 1 && code < HAND_CODES) {
-        reader->font->advance[code] = strtof(attribute(attributes, "horiz-adv-x"), NULL);
+        reader->font->advance[code] = strtof(attribute(attributes, "horiz-adv-x"), nullptr);
         read_path(attribute(attributes, "d"), &reader->font->strokes[code], reader->arena);
     }
 }
@@ -75,7 +74,7 @@ static bool add_svg(synth_hands *hands, const char *path, cr_arena *scratch, cr_
         return cr_fail(error, "%s: %s", path, strerror(errno));
     }
     svg_reader reader = {CR_ZEROS(scratch, hand_font, 1), scratch};
-    XML_Parser parser = XML_ParserCreate(NULL);
+    XML_Parser parser = XML_ParserCreate(nullptr);
     XML_SetUserData(parser, &reader);
     XML_SetStartElementHandler(parser, on_element);
     bool parsed = true;
@@ -125,8 +124,9 @@ bool hand_add_stroke_fonts(synth_hands *hands, const synth_sources *sources, cr_
                            cr_error *error) {
     char pattern[PATH_MAX];
     (void)snprintf(pattern, sizeof pattern, "%s/stroke-fonts/*.svg", sources->data);
-    glob_t found = {0};
-    bool read = glob(pattern, 0, NULL, &found) == 0 || cr_fail(error, "%s: no such files", pattern);
+    glob_t found = {};
+    bool read =
+        glob(pattern, 0, nullptr, &found) == 0 || cr_fail(error, "%s: no such files", pattern);
     for (int i = 0; read && i < (int)found.gl_pathc; i++) {
         read = !hand_is_wanted(sources, i) || add_svg(hands, found.gl_pathv[i], scratch, error);
     }

@@ -8,7 +8,6 @@
 #include "pipeline/synth/hand/sources.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { PAPER, INK, WALKED };
@@ -209,7 +208,7 @@ hand_path hand_trace(const cr_image *cover, int threshold, int spacing, cr_arena
     }
     thin(&s);
     prune(&s);
-    hand_path path = {0};
+    hand_path path = {};
     enum { ENDS, BRANCHES, RINGS };
     for (int pass = ENDS; pass <= RINGS; pass++) {
         for (int i = 0; i < s.ink_count; i++) {

@@ -12,16 +12,15 @@
 #include "pipeline/synth/synth.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { MIN_COVER_PIXELS = 8 };
 
-static const float NARROWEST = 0.7F; // past this a line is made smaller instead
-static const float MIN_SPAN_SIZES = 0.04F;
-static const float MIN_RULE_SIZES = 0.5F;
-static const float FREE_RULE_SIZES = 4;    // where the width has no limit
-static const float MAX_CLIMB_SIZES = 0.3F; // from one end of a line to the other
+constexpr float NARROWEST = 0.7F; // past this a line is made smaller instead
+constexpr float MIN_SPAN_SIZES = 0.04F;
+constexpr float MIN_RULE_SIZES = 0.5F;
+constexpr float FREE_RULE_SIZES = 4;    // where the width has no limit
+constexpr float MAX_CLIMB_SIZES = 0.3F; // from one end of a line to the other
 
 // Where neighbours overlap, they part midway; a space is whatever lies between its neighbours.
 static void settle_spans(synth_line *line, int length) {

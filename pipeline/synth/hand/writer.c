@@ -5,17 +5,15 @@
 #include "pipeline/synth/hand/hand.h"
 #include "pipeline/synth/hand/pen.h"
 
-#include <stdbool.h>
-
 // Shares of writers. What is left of each group, or is not installed, goes to the built-in models.
-static const float TYPESET_SHARE = 0.08F;
+constexpr float TYPESET_SHARE = 0.08F;
 static const float JOINED_UP_SHARE[HAND_SCHOOLS] = {0.68F, 0.45F, 0.6F};
 static const float RUNNING_SHARE[HAND_SCHOOLS] = {0.4F, 0.15F, 0.3F}; // of built-in cursive
-static const float SCRIPT_FONT_SHARE = 0.36F;                         // of those who join up
-static const float PRINT_FONT_SHARE = 0.3F;                           // of those who print
-static const float SCANNED_LETTER_SHARE = 0.3F;
+constexpr float SCRIPT_FONT_SHARE = 0.36F;                            // of those who join up
+constexpr float PRINT_FONT_SHARE = 0.3F;                              // of those who print
+constexpr float SCANNED_LETTER_SHARE = 0.3F;
 static const float SCANNED_DIGIT_SHARE[HAND_SCHOOLS] = {0.55F, 0.4F, 0.3F};
-static const float FONT_DIGIT_SHARE = 0.25F; // of the others whose letters are a font's
+constexpr float FONT_DIGIT_SHARE = 0.25F; // of the others whose letters are a font's
 
 static const synth_face *pick_face(const hand_shelf *shelf, const synth_face *otherwise,
                                    cr_random *random) {

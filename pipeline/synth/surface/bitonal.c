@@ -7,12 +7,12 @@
 #include "pipeline/synth/surface/texture.h"
 
 enum { SHARE_BINS = 64 };
-static const float CELL_INCHES = 0.09F;
-static const float INK_SHARE = 0.72F;  // a cell with a pixel below this share of paper holds ink
-static const float SOLID_SHARE = 0.3F; // of the page's paper; anything darker is always black
-static const float HIGHEST_SHARE = 0.9F;
-static const float LIGHT_STROKE = 0.55F; // of a pen's darkness, where it is pressed least
-static const float STURDY_PIXELS = 28;   // dark digits of this size stand the densest dots
+constexpr float CELL_INCHES = 0.09F;
+constexpr float INK_SHARE = 0.72F;  // a cell with a pixel below this share of paper holds ink
+constexpr float SOLID_SHARE = 0.3F; // of the page's paper; anything darker is always black
+constexpr float HIGHEST_SHARE = 0.9F;
+constexpr float LIGHT_STROKE = 0.55F; // of a pen's darkness, where it is pressed least
+constexpr float STURDY_PIXELS = 28;   // dark digits of this size stand the densest dots
 
 typedef struct {
     int cell, columns, rows;
@@ -78,7 +78,7 @@ static survey survey_page(const cr_image *page, float dpi, cr_arena *arena) {
 
 // The share of the paper's grey that the ink reaches in seven eighths of the inked cells.
 static float faint_stroke_share(const survey *grid) {
-    int counts[SHARE_BINS] = {0};
+    int counts[SHARE_BINS] = {};
     int inked = 0;
     for (int i = 0; i < grid->rows * grid->columns; i++) {
         float share = grid->darkest[i] / grid->paper[i];

@@ -6,10 +6,10 @@
 #include "pipeline/synth/surface/draw.h"
 #include "pipeline/synth/surface/typeset.h"
 
-static const float SIZES_A_CHARACTER = 0.62F;
+constexpr float SIZES_A_CHARACTER = 0.62F;
 
-void synth_print_devanagari(const synth_fonts *fonts, const synth_request *request,
-                            cr_random *random, cr_arena *arena, synth_ink *ink) {
+void synth_print_devanagari(const synth_fonts *, const synth_request *request, cr_random *random,
+                            cr_arena *arena, synth_ink *ink) {
     static const char *const letters[] = {"4048 ~4412061644 ~44728467",
                                           "~5053130468",
                                           "7078 ~10154675",
@@ -26,7 +26,6 @@ void synth_print_devanagari(const synth_fonts *fonts, const synth_request *reque
                                           "7078 ~7443 ~4322052747"};
     static const char *const above[] = {"~684111", "~080040 ~408088", "76", "~683212 ~685030"};
     static const char *const below[] = {"~60842613", "~40154688"};
-    (void)fonts;
     float length = SIZES_A_CHARACTER * request->size * (float)strlen(request->text);
     float size = request->size;
     if (request->max_width > 0 && length > request->max_width) {

@@ -8,9 +8,9 @@
 #include "pipeline/synth/surface/scanner.h"
 #include "pipeline/synth/surface/texture.h"
 
-static const float LIGHT_SHARE = 0.33F;
-static const float LINE_INCHES = 0.28F; // the height that a line's image would have on a check
-static const float MOST_LEAN_PIXELS = 4;
+constexpr float LIGHT_SHARE = 0.33F;
+constexpr float LINE_INCHES = 0.28F; // the height that a line's image would have on a check
+constexpr float MOST_LEAN_PIXELS = 4;
 
 static cr_image bend(const cr_image *cover, float strength, cr_random *random, cr_arena *arena) {
     int width = cover->width;

@@ -128,7 +128,7 @@ typedef struct {
 __attribute__((always_inline)) static inline void multiply(const block *left, const block *right,
                                                            block *restrict product) {
     for (int i = 0; i < BLOCK; i++) {
-        block_row sum = {0};
+        block_row sum = {};
         for (int k = 0; k < BLOCK; k++) {
             sum += left->rows[i][k] * right->rows[k];
         }

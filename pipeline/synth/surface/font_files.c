@@ -36,7 +36,7 @@ static const char *keep_text(cr_arena *arena, const char *text) {
 
 static void add_matches(search *found, const char *pattern, const char *class_name) {
     glob_t matches;
-    if (glob(pattern, GLOB_BRACE, NULL, &matches) == 0) {
+    if (glob(pattern, GLOB_BRACE, nullptr, &matches) == 0) {
         for (size_t i = 0; i < matches.gl_pathc; i++) {
             if (fnmatch(unwanted, matches.gl_pathv[i], FNM_EXTMATCH) != 0) {
                 found->files = cr_arena_grow(found->arena, found->files, found->count,
@@ -69,7 +69,8 @@ static void add_debian_package(search *found) {
 static void add_npm_package(search *found) {
     char pattern[PATH_MAX];
     const char *file = found->cells[PATTERN];
-    const char *regular = strcmp(found->cells[CLASS], "print") == 0 ? strstr(file, "-400-") : NULL;
+    const char *regular =
+        strcmp(found->cells[CLASS], "print") == 0 ? strstr(file, "-400-") : nullptr;
     int stem = regular ? (int)(regular - file) : (int)strlen(file);
     // A printed family comes with its bold, and as WOFF, since FreeType refuses Doto's WOFF2.
     snprintf(pattern, sizeof pattern, "%s/node_modules/%s/%.*s%s", found->sources->fonts,
@@ -89,8 +90,7 @@ static void take_cell(void *text, size_t bytes, void *context) {
     }
 }
 
-static void take_row(int terminator, void *context) {
-    (void)terminator;
+static void take_row(int, void *context) {
     search *found = context;
     if (found->column == COLUMNS &&
         strncmp(found->cells[CLASS], found->class_prefix, strlen(found->class_prefix)) == 0 &&
@@ -166,7 +166,7 @@ static synth_glyph draw_glyph(FT_Face face, FT_ULong code_point, cr_arena *arena
     FT_UInt index = FT_Get_Char_Index(face, code_point);
     if (index == 0 ||
         FT_Load_Glyph(face, index, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0) {
-        return (synth_glyph){0};
+        return (synth_glyph){};
     }
     const FT_GlyphSlotRec *slot = face->glyph;
     synth_glyph glyph = {.left = slot->bitmap_left,
@@ -194,7 +194,7 @@ bool synth_load_glyphs(const char *path, float size, cr_arena *arena,
     usable = height > 0 && FT_Set_Char_Size(face, 0, lroundf(64 * size / height), 72, 72) == 0;
     for (int code = 0; usable && code < SYNTH_GLYPHS; code++) {
         glyphs[code] = code < ' ' || code > '~'
-                           ? (synth_glyph){0}
+                           ? (synth_glyph){}
                            : draw_glyph(face, code == '^' ? RUPEE_CODE_POINT : code, arena);
     }
     FT_Done_FreeType(library); // closes the face too

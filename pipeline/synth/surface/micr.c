@@ -10,7 +10,7 @@
 
 // In tenths of a square.
 enum { HEIGHT = 90, WIDEST = 70, MAX_BARS = 12, FIRST_SYMBOL = 10 };
-static const float PITCH_IN_SIZES = 0.125F / 0.117F;
+constexpr float PITCH_IN_SIZES = 0.125F / 0.117F;
 
 typedef struct {
     uint8_t width;

@@ -12,7 +12,9 @@
 #include <stdlib.h>
 
 enum { MASTER_SIZE_PIXELS = 40, LEVELS = 3, PICK_TRIES = 12 };
-static const float THINNEST_STEM = 0.085F, THICKEST_STEM = 0.27F; // in sizes
+// In sizes.
+constexpr float THINNEST_STEM = 0.085F;
+constexpr float THICKEST_STEM = 0.27F;
 
 typedef struct {
     cr_image levels[LEVELS];        // padded, each half the one before
@@ -94,7 +96,7 @@ static bool load_font(const char *path, cr_arena *memory, cr_arena *scratch, fon
     thicken_hairlines(drawn, scratch);
     *loaded = (font){.stem = stem_width(&drawn['T']),
                      .monospaced = drawn['i'].advance > 0.95F * drawn['M'].advance,
-                     .italic = strstr(path, "Italic") != NULL};
+                     .italic = strstr(path, "Italic") != nullptr};
     if (drawn['^'].cover.width == 0) {
         drawn['^'] = own_rupee(loaded->stem, scratch);
     }
@@ -122,12 +124,12 @@ synth_fonts *synth_fonts_open(const synth_sources *sources, cr_error *error) {
     synth_fonts *fonts = calloc(1, sizeof *fonts);
     if (!fonts) {
         cr_fail(error, "out of memory for fonts");
-        return NULL;
+        return nullptr;
     }
-    synth_font_file *files = NULL;
+    synth_font_file *files = nullptr;
     int count = synth_find_fonts(sources, "print", &fonts->memory, &files, error);
     fonts->list = CR_TAKE(&fonts->memory, font, cr_max(count, 1));
-    cr_arena scratch = {0};
+    cr_arena scratch = {};
     for (int i = 0; i < count; i++) {
         fonts->count +=
             load_font(files[i].path, &fonts->memory, &scratch, &fonts->list[fonts->count]);
@@ -140,7 +142,7 @@ synth_fonts *synth_fonts_open(const synth_sources *sources, cr_error *error) {
                     "no fonts to print with: install fonts-liberation2 and fonts-dejavu-core");
         }
         synth_fonts_free(fonts);
-        return NULL;
+        return nullptr;
     }
     return fonts;
 }
@@ -214,7 +216,7 @@ CR_VECTORIZED static void stamp(const glyph *shape, const synth_mark *mark, floa
     }
     float *x = CR_TAKE(arena, float, rows *columns);
     float *y = CR_TAKE(arena, float, rows *columns);
-    uint8_t *values = CR_TAKE(arena, uint8_t, rows * columns);
+    uint8_t *values = CR_TAKE(arena, uint8_t, rows *columns);
     float step_x = master / mark->width;
     float step_y = master / mark->height;
     for (int row = 0; row < rows; row++) {

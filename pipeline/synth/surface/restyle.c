@@ -6,11 +6,13 @@
 #include "pipeline/synth/surface/filter.h"
 #include "pipeline/synth/surface/texture.h"
 
-static const float WORKING_HEIGHT = 56; // pixels: fine enough to lose nothing in a second sampling
-static const float ROOM = 1.12F;        // above and below, for a line that wanders
-static const float MOST_SLANT = 0.42F, MOST_BODY_CHANGE = 0.38F;
-static const float NARROWEST = 0.78F, WIDEST = 1.5F;
-static const float FADED_SHARE = 0.2F;
+constexpr float WORKING_HEIGHT = 56; // pixels: fine enough to lose nothing in a second sampling
+constexpr float ROOM = 1.12F;        // above and below, for a line that wanders
+constexpr float MOST_SLANT = 0.42F;
+constexpr float MOST_BODY_CHANGE = 0.38F;
+constexpr float NARROWEST = 0.78F;
+constexpr float WIDEST = 1.5F;
+constexpr float FADED_SHARE = 0.2F;
 
 // The row around which the ink lies.
 static float ink_middle(const cr_image *line, int paper) {

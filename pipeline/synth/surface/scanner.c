@@ -7,10 +7,11 @@
 #include "pipeline/synth/surface/paper.h"
 #include "pipeline/synth/surface/texture.h"
 
-static const float CLEAN_SHARE = 0.15F, BITONAL_SHARE = 0.4F;
-static const float LEAST_SIZE_PIXELS = 13; // below this, digits are past reading
-static const float MOST_BLUR_SIZES = 0.045F;
-static const float CHECK_INCHES = 6;
+constexpr float CLEAN_SHARE = 0.15F;
+constexpr float BITONAL_SHARE = 0.4F;
+constexpr float LEAST_SIZE_PIXELS = 13; // below this, digits are past reading
+constexpr float MOST_BLUR_SIZES = 0.045F;
+constexpr float CHECK_INCHES = 6;
 
 static cr_point anywhere(const cr_image *page, cr_random *random) {
     float x = cr_uniform(random, 0, page->width);

@@ -5,8 +5,12 @@
 #include "pipeline/stages/alphabet.h"
 
 // All in sizes.
-static const float ABOVE = 1.4F, BELOW = 0.5F, SIDE = 0.45F, SHORTEST_RULE = 1, RAISED = 0.62F;
-static const float NARROWEST = 0.7F; // of the natural width, before the size gives way
+constexpr float ABOVE = 1.4F;
+constexpr float BELOW = 0.5F;
+constexpr float SIDE = 0.45F;
+constexpr float SHORTEST_RULE = 1;
+constexpr float RAISED = 0.62F;
+constexpr float NARROWEST = 0.7F; // of the natural width, before the size gives way
 
 typedef struct {
     char character, label; // no label is 0
