@@ -52,8 +52,9 @@ lint-scripts: node_modules
 tidy/%.c:
 	@clang-tidy-22 --quiet $*.c -- $(C_OPTIONS) -I pipeline $(TIDY_OPTIONS)
 
+# OpenFst's unused templates do not compile, so they are not parsed.
 tidy/%.cc:
-	@clang-tidy-22 --quiet $*.cc -- $(CXX_OPTIONS) $(TIDY_OPTIONS)
+	@clang-tidy-22 --quiet $*.cc -- $(CXX_OPTIONS) -fdelayed-template-parsing $(TIDY_OPTIONS)
 
 screenshot: all
 	BUILD=$(abspath $(BUILD)) node tests/cli/screenshot.mjs docs/review.png

@@ -106,7 +106,8 @@ int cli_explain(int argc, char **argv) {
     }
     cli_protect_inputs(output, &options, argv + optind);
     cr_error error;
-    if (!(asked.reader = cr_reader_open(&options, &error))) {
+    asked.reader = cr_reader_open(&options, &error);
+    if (!asked.reader) {
         return cli_fail("%s", error.message);
     }
     const char *path = asked.explanation.source = argv[optind];

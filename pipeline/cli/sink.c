@@ -104,8 +104,7 @@ bool cli_sink_flush(cli_sink *sink, cr_error *error) {
         }
     }
     sink->written = extended(sink->written, bytes, size);
-    rewind(sink->pending);
-    return true;
+    return fseek(sink->pending, 0, SEEK_SET) == 0 || cannot_write(sink, error);
 }
 
 bool cli_sink_finish(cli_sink *sink, cr_error *error) {

@@ -19,7 +19,8 @@ cr_money_text cr_money_grouped(int64_t cents, checkread_locale locale) {
     int digits_left = (int)strcspn(plain.text, ".");
     for (const char *in = plain.text; *in; in++) {
         *out++ = *in;
-        if (--digits_left >= 3 && (digits_left - 3) % group == 0) {
+        digits_left--;
+        if (digits_left >= 3 && (digits_left - 3) % group == 0) {
             *out++ = ',';
         }
     }

@@ -277,7 +277,8 @@ static void settle_defaults(run_state *s) {
 static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr_error *error) {
     const cr_run_options *options = &s->options;
     announce(s, "preparing");
-    if (!open_model(s, error) || !(s->assets = synth_assets_open(&options->sources, error))) {
+    s->assets = open_model(s, error) ? synth_assets_open(&options->sources, error) : nullptr;
+    if (!s->assets) {
         return false;
     }
     if (options->hmm && !s->model->digits.is_hmm && !cr_model_add_hmm(s->model)) {

@@ -10,7 +10,8 @@ int main(int argc, char **argv) {
     int accepted = 0;
     for (int i = 1; ok && i < argc; i++) {
         checkread_result result;
-        if (!(ok = checkread_read_file(reader, argv[i], &result, &error))) {
+        ok = checkread_read_file(reader, argv[i], &result, &error);
+        if (!ok) {
             break;
         }
         for (int k = 0; k < result.count; k++) {

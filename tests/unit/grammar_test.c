@@ -92,8 +92,8 @@ START_TEST(dates_follow_the_locale) {
     static const char *const INDIA[][2] = {{"03042026", "2026-04-03"}, {"3-4-26", "2026-04-03"}};
     assert_values(CR_GRAMMAR_DATE_US, US, CR_COUNT(US));
     assert_values(CR_GRAMMAR_DATE_INDIA, INDIA, CR_COUNT(INDIA));
-    ck_assert_str_eq(value_of(CR_GRAMMAR_DATE_CANADA, "2026-03-04").text, "2026-03-04");
-    ck_assert_str_eq(value_of(CR_GRAMMAR_DIGITS, "19.133.-").text, "19133");
+    assert_text(value_of(CR_GRAMMAR_DATE_CANADA, "2026-03-04").text, "2026-03-04");
+    assert_text(value_of(CR_GRAMMAR_DIGITS, "19.133.-").text, "19133");
 }
 END_TEST
 

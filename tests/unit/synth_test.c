@@ -151,11 +151,11 @@ START_TEST(words_read_as_their_amount) {
 END_TEST
 
 START_TEST(dates_follow_their_locale) {
-    ck_assert_str_eq(synth_say_date_digits(20260304, SYNTH_MONTH_FIRST).text, "03042026");
-    ck_assert_str_eq(synth_say_date_digits(20260304, SYNTH_DAY_FIRST).text, "04032026");
-    ck_assert_str_eq(synth_say_date_digits(20260304, SYNTH_YEAR_FIRST).text, "20260304");
+    assert_text(synth_say_date_digits(20260304, SYNTH_MONTH_FIRST).text, "03042026");
+    assert_text(synth_say_date_digits(20260304, SYNTH_DAY_FIRST).text, "04032026");
+    assert_text(synth_say_date_digits(20260304, SYNTH_YEAR_FIRST).text, "20260304");
     cr_random random = {4};
-    ck_assert_str_eq(strrchr(synth_say_date_year_apart(20260304, &random).text, '4'), "4 2026");
+    assert_text(strrchr(synth_say_date_year_apart(20260304, &random).text, '4'), "4 2026");
     for (int i = 0; i < 500; i++) {
         bool india = i % 2 == 0;
         synth_voice voice = {.locale = india ? CR_PAGE_INDIA : CR_PAGE_US};

@@ -4,6 +4,11 @@
 
 #include <check.h>
 
+// For text in a returned struct, which ck_assert_str_eq would use after its life has ended.
+static inline void assert_text(const char *text, const char *expected) {
+    ck_assert_str_eq(text, expected);
+}
+
 static inline int unit_run(const char *name, const TTest *const *tests, int count) {
     Suite *suite = suite_create(name);
     TCase *cases = tcase_create(name);

@@ -114,7 +114,8 @@ static bool search_table(search *found, cr_error *error) {
     struct csv_parser parser;
     csv_init(&parser, 0);
     char block[4096];
-    for (size_t bytes; (bytes = fread(block, 1, sizeof block, table)) > 0;) {
+    while (!feof(table) && !ferror(table)) {
+        size_t bytes = fread(block, 1, sizeof block, table);
         csv_parse(&parser, block, bytes, take_cell, take_row, found);
     }
     csv_fini(&parser, take_cell, take_row, found);
