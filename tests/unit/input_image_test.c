@@ -184,7 +184,7 @@ START_TEST(webp_is_read_whole_or_not_at_all) {
 
 START_TEST(other_files_are_named) {
     static const struct {
-        char head[24];
+        [[gnu::nonstring]] char head[24];
         const char *cause;
     } FILES[] = {{"\0\0\0\x18"
                   "ftypheic",
@@ -193,7 +193,7 @@ START_TEST(other_files_are_named) {
                  {"BMabcd\0\0\0\0\x36\0\0\0\x28", "BMP"},
                  {"\0\0\0\x0cjP  \r\n\x87\n", "JPEG 2000"},
                  {"PK\3\4", "ZIP"},
-                 {"BMW, 1 March, 12.50 due", "is text"},
+                 {"BMW, 01 March, 12.50 due", "is text"},
                  {"\1\2\3", "unknown format"}};
     for (int i = 0; i < CR_COUNT(FILES); i++) {
         uint8_t bytes[sizeof FILES[i].head];
