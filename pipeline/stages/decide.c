@@ -11,7 +11,7 @@ constexpr float NEAR_BEST = -2.3F;
 constexpr float READABLE = -5;
 // Expected scribbles on a side. A suspected one stops a check, but hides no other reason.
 constexpr float STRUCK = 0.5F;
-constexpr float SUSPECTED = 0.1F;
+constexpr float SUSPECTED = 0.2F;
 
 // In double precision: a confidence near 1 is told by what it lacks.
 static double probability(double score) {
