@@ -1,7 +1,7 @@
 #include "base/common.h"
 #include "nn/archive.h"
 #include "nn/exponential.h"
-#include "nn/lanes.h"
+#include "nn/lanes_products.h"
 #include "nn/loss.h"
 #include "nn/net.h"
 #include "nn/optimizer.h"
@@ -183,6 +183,30 @@ START_TEST(a_lane_matches_the_plain_path) {
 }
 END_TEST
 
+// The test above sees only the tiles that this CPU uses.
+START_TEST(wide_and_narrow_tiles_agree) {
+    enum { PLACES = 7, ROWS = 13, SIZE = PLACES * ROWS * NN_LANES };
+    alignas(64) static float from[SIZE], to[2][SIZE], weights[ROWS * ROWS], sums[2][ROWS * ROWS];
+    int places[PLACES], rows[ROWS];
+    for (int i = 0; i < PLACES * ROWS; i++) {
+        places[i / ROWS] = i / ROWS * ROWS;
+        rows[i % ROWS] = i % ROWS;
+    }
+    fill_normal(from, SIZE, 1, &(cr_random){1});
+    fill_normal(weights, ROWS * ROWS, 0.3F, &(cr_random){2});
+    for (int wide = 0; wide < 2; wide++) {
+        const nn_lane_products *products = wide ? &nn_lanes_wide : &nn_lanes_narrow;
+        nn_lane_matrix a = {from, places, rows, PLACES, ROWS};
+        nn_lane_matrix b = {to[wide], places, rows, PLACES, ROWS};
+        products->mix((nn_mixing){b, a, weights, 1, ROWS});
+        products->correlate(a, b, sums[wide]);
+    }
+    ck_assert_float_ne(sums[0][ROWS * ROWS - 1], 0);
+    assert_close(to[0], to[1], SIZE);
+    assert_close(sums[0], sums[1], ROWS * ROWS);
+}
+END_TEST
+
 START_TEST(small_gradients_survive_bytes_on_average) {
     enum { COUNT = 20000 };
     static float values[COUNT];
@@ -290,7 +314,8 @@ START_TEST(archives_keep_weights_and_show_any_damage) {
 }
 END_TEST
 
-UNIT_MAIN(a_lane_matches_the_plain_path, every_brick_matches_finite_differences,
-          vector_kernels_match_the_plain_path, small_gradients_survive_bytes_on_average,
-          a_convolution_sums_its_window, losses_match_finite_differences,
-          every_optimizer_finds_a_target, archives_keep_weights_and_show_any_damage)
+UNIT_MAIN(a_lane_matches_the_plain_path, wide_and_narrow_tiles_agree,
+          every_brick_matches_finite_differences, vector_kernels_match_the_plain_path,
+          small_gradients_survive_bytes_on_average, a_convolution_sums_its_window,
+          losses_match_finite_differences, every_optimizer_finds_a_target,
+          archives_keep_weights_and_show_any_damage)
