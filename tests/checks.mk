@@ -30,6 +30,9 @@ sanitize:
 	@$(MAKE) -s $(SANITIZED) run-tests \
 	  SUITES='$(filter-out %/install.bats,$(wildcard tests/cli/*.bats)) $$(UNIT_TESTS)'
 
+# Under UBSan the kernels would take a quarter of the tests' time. ASan still watches them.
+$(BUILD)/nn/product_avx%.c.o: override CFLAGS += -fno-sanitize=undefined
+
 lint:
 	@packaging/install-packages build lint
 	@$(MAKE) -k $(IN_PARALLEL) lint-all
