@@ -55,12 +55,7 @@ static inline double assert_gradient(const char *name, gradient_loss *loss, void
             expected += (double)direction[i] * gradient[i];
         }
         double measured = slope_along(loss, context, values, direction, count, step);
-        double allowed = tolerance * length + 2e-3;
-        // The loss jumps where a path falls out of a beam. A shorter step leaves the jump out.
-        if (fabs(measured - expected) > allowed) {
-            measured = slope_along(loss, context, values, direction, count, step / 4);
-        }
-        ck_assert_msg(fabs(measured - expected) <= allowed,
+        ck_assert_msg(fabs(measured - expected) <= tolerance * length + 2e-3,
                       "%s: the backward pass gives %g, finite differences %g", name, expected,
                       measured);
     }

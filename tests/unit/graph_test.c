@@ -9,6 +9,9 @@
 #include "tests/unit/gradient.h"
 #include "tests/unit/unit.h"
 
+// How far finite differences move the loss. Further, they meet its jumps at the edges of beams.
+constexpr float LOSS_STEP = 0.0005F;
+
 typedef struct {
     cr_model *model;
     synth_sample page;
@@ -155,7 +158,7 @@ START_TEST(the_amounts_gradient_reaches_every_stage) {
             take_gradient(b, &arena);
         }
         nn_parameter *part = named(b->model, PARTS[i]);
-        float step = cr_minf(0.002F / length_of(part, b->gradients), 0.03F);
+        float step = cr_minf(LOSS_STEP / length_of(part, b->gradients), 0.0075F);
         assert_gradient(part->name, check_loss, b, part->values, b->gradients + part->offset,
                         nn_parameter_size(part), step, 0.1);
     }
@@ -194,7 +197,7 @@ START_TEST(the_hmm_matches_finite_differences) {
         float length = length_of(part, b->gradients);
         ck_assert_float_gt(length, 0.05F);
         assert_gradient(part->name, digits_loss, b, part->values, b->gradients + part->offset,
-                        nn_parameter_size(part), 0.003F / length, 0.05);
+                        nn_parameter_size(part), LOSS_STEP / length, 0.05);
     }
     cr_arena_free(&b->pupil.arena);
     cr_model_free(b->model);
