@@ -11,6 +11,12 @@
 #define CR_VECTORIZED
 #endif
 
+#ifdef __x86_64__
+#define CR_CPU_HAS(feature) __builtin_cpu_supports(feature)
+#else
+#define CR_CPU_HAS(feature) false
+#endif
+
 static inline int cr_min(int a, int b) {
     return a < b ? a : b;
 }

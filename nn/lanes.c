@@ -5,12 +5,7 @@
 #include <string.h>
 
 static const nn_lane_products *products(void) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("x86-64-v4")) {
-        return &nn_lanes_wide;
-    }
-#endif
-    return &nn_lanes_narrow;
+    return CR_CPU_HAS("x86-64-v4") ? &nn_lanes_wide : &nn_lanes_narrow;
 }
 
 // A tensor as one row for each (window x, window y, channel) at each place of the window.

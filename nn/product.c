@@ -1,19 +1,15 @@
 // Chooses the kernel by the CPU's features.
 #include "nn/product_kernels.h"
 
-#ifdef __x86_64__
-#define HAS(feature) __builtin_cpu_supports(feature)
-#else
-#define HAS(feature) false
-#endif
+#include "base/common.h"
 
 static bool has_vnni(void) {
-    return HAS("avx512vnni") && HAS("avx512bw") && HAS("avx512vl");
+    return CR_CPU_HAS("avx512vnni") && CR_CPU_HAS("avx512bw") && CR_CPU_HAS("avx512vl");
 }
 
 bool nn_arithmetic_available(nn_arithmetic arithmetic) {
-    return arithmetic == NN_BYTES     ? HAS("avx2") && HAS("fma")
-           : arithmetic == NN_BFLOATS ? has_vnni() && HAS("avx512bf16")
+    return arithmetic == NN_BYTES     ? CR_CPU_HAS("avx2") && CR_CPU_HAS("fma")
+           : arithmetic == NN_BFLOATS ? has_vnni() && CR_CPU_HAS("avx512bf16")
                                       : true;
 }
 

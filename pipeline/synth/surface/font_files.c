@@ -2,9 +2,9 @@
 #include "pipeline/synth/surface/font_files.h"
 
 #include "base/common.h"
+#include "base/file.h"
 
 #include <csv.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <ft2build.h>
 #include <glob.h>
@@ -14,7 +14,12 @@
 #include FT_FREETYPE_H
 
 enum { CLASS, REGISTRY, PACKAGE, FAMILY, LICENCE, PATTERN, COLUMNS };
-enum { CELL_BYTES = 256, HELD_OUT_ONE_IN = 10, RUPEE_CODE_POINT = 0x20b9 };
+enum {
+    MAX_TABLE_BYTES = 16 << 20,
+    CELL_BYTES = 256,
+    HELD_OUT_ONE_IN = 10,
+    RUPEE_CODE_POINT = 0x20b9
+};
 enum { HELD_OUT_PLACE = 3 }; // in each ten; leaves OCR-A and the typewriters to training
 
 // Symbol and outline fonts, and styles that a slant imitates.
@@ -107,20 +112,16 @@ static void take_row(int, void *context) {
 static bool search_table(search *found, cr_error *error) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/fonts.csv", found->sources->data);
-    FILE *table = fopen(path, "r");
+    size_t size;
+    const char *table = cr_file_read(path, MAX_TABLE_BYTES, &size, found->arena, error);
     if (!table) {
-        return cr_fail(error, "%s: %s", path, strerror(errno));
+        return false;
     }
     struct csv_parser parser;
     csv_init(&parser, 0);
-    char block[4096];
-    while (!feof(table) && !ferror(table)) {
-        size_t bytes = fread(block, 1, sizeof block, table);
-        csv_parse(&parser, block, bytes, take_cell, take_row, found);
-    }
+    csv_parse(&parser, table, size, take_cell, take_row, found);
     csv_fini(&parser, take_cell, take_row, found);
     csv_free(&parser);
-    fclose(table);
     return true;
 }
 
