@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";
 
-const STRICTER = ["curly", "eqeqeq", "no-eval", "no-implied-eval", "no-shadow", "no-var", "prefer-const"];
+const STRICTER = ["curly", "eqeqeq", "no-eval", "no-implied-eval", "no-shadow", "no-var", "prefer-const", "semi"];
 
 export default defineConfig(
     js.configs.recommended,
