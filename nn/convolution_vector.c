@@ -1,5 +1,5 @@
 // Each pass rounds its tensors into zero-padded copies and describes itself to the product kernel
-// by tables of offsets. In bytes, each tensor is scaled by its own largest value.
+// by tables of offsets. In integers, each tensor is scaled by its own largest value.
 #include "nn/convolution_vector.h"
 
 #include "base/common.h"
@@ -26,9 +26,9 @@ static padded pad(const nn_layer *layer, const nn_tensor *tensor, const float *v
     nn_arithmetic arithmetic = layer->weight->packed.arithmetic;
     int filled = tensor->height * tensor->channels, margin = room.top * tensor->channels;
     padded copy = {nullptr, WORD / (int)arithmetic, filled + 2 * margin, tensor->channels, 0, 1};
-    if (arithmetic == NN_BYTES) {
-        copy.zero = room.has_sign ? SIGNED_ZERO : 0;
-        int limit = room.has_sign ? nn_signed_byte_limit() : UINT8_MAX;
+    int limit = arithmetic == NN_BYTES && !room.has_sign ? UINT8_MAX : nn_signed_limit(arithmetic);
+    copy.zero = arithmetic == NN_BYTES && room.has_sign ? SIGNED_ZERO : 0;
+    if (limit) {
         copy.scale = nn_peak(values, nn_tensor_size(tensor)) / (float)limit;
     }
     int width = cr_max(room.width, tensor->width + 2 * room.left);
@@ -40,7 +40,7 @@ static padded pad(const nn_layer *layer, const nn_tensor *tensor, const float *v
         if (arithmetic == NN_BYTES) {
             nn_round_to_bytes(values + x * filled, filled, 1 / copy.scale, copy.zero, start);
         } else {
-            nn_round_to_bfloats(values + x * filled, filled, start);
+            nn_round_to_halves(values + x * filled, filled, 1 / copy.scale, start);
         }
         end = start + filled * copy.size;
     }
@@ -208,6 +208,7 @@ CR_VECTORIZED static void input_gradient(const nn_layer *layer, const nn_backwar
         .columns = input->channels,
         .steps = steps,
         .a = gradient->numbers,
+        .zero = gradient->zero,
         .a_rows = grid(gradient_corner * size, width, gradient->column * size, height,
                        gradient->pixel * size, arena),
         .a_steps = a_steps,

@@ -66,7 +66,7 @@ bool nn_net_build(nn_net *net, const char *name, const nn_layer_spec *specs, int
         // Bytes have no sign, and a layer that gives scores deserves finer steps.
         bool between_rectifiers = i > 0 && specs[i - 1].kind == NN_CONVOLUTION &&
                                   specs[i - 1].fused & spec->fused & NN_RECTIFY;
-        layer->weight->coarsest = between_rectifiers ? NN_BYTES : NN_BFLOATS;
+        layer->weight->coarsest = between_rectifiers ? NN_BYTES : NN_HALVES;
         layer->bias = nn_weights_add(weights, prefix, "bias", 1, spec->outputs);
         net->output_channels = spec->outputs;
     }

@@ -21,13 +21,13 @@ static void transpose(const float *matrix, int rows, int columns, float *turned)
 }
 
 // c[rows][columns] = a[rows][depth] b[depth][columns], as a linear layer with no bias.
-static void multiply(float *a, float *b, float *c, int rows, int depth, int columns, bool bfloat,
+static void multiply(float *a, float *b, float *c, int rows, int depth, int columns, bool halves,
                      cr_arena *arena) {
     cr_arena_mark mark = cr_arena_here(arena);
     nn_parameter weight = {.rows = depth, .columns = columns, .values = b};
     nn_parameter bias = {.values = CR_ZEROS(arena, float, columns)};
-    weight.packed.arithmetic = NN_BFLOATS;
-    weight.packed.words = bfloat ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : nullptr;
+    weight.packed.arithmetic = NN_HALVES;
+    weight.packed.words = halves ? CR_TAKE(arena, uint32_t, depth / 2 * columns) : nullptr;
     nn_parameter_repack(&weight);
     nn_convolution.forward(&(nn_layer){NN_LINEAR(columns, 0), &nn_convolution, &weight, &bias},
                            &(nn_tensor){1, rows, depth, a}, &(nn_tensor){1, rows, columns, c},
@@ -37,7 +37,7 @@ static void multiply(float *a, float *b, float *c, int rows, int depth, int colu
 
 // Newton-Schulz iterations on a tall matrix x of unit norm: x <- x (a + b G + c G G), G = x'x.
 // The matrix `spare` has the same size; the result is in one of the two.
-static float *orthogonalize(float *x, float *spare, int rows, int columns, bool bfloat,
+static float *orthogonalize(float *x, float *spare, int rows, int columns, bool halves,
                             cr_arena *arena) {
     constexpr float A = 3.4445F;
     constexpr float B = -4.775F;
@@ -46,15 +46,15 @@ static float *orthogonalize(float *x, float *spare, int rows, int columns, bool 
     float *factor = CR_TAKE(arena, float, columns *columns);
     for (int iteration = 0; iteration < 5; iteration++) {
         transpose(x, rows, columns, spare);
-        multiply(spare, x, gram, columns, rows, columns, bfloat, arena);
-        multiply(gram, gram, factor, columns, columns, columns, bfloat, arena);
+        multiply(spare, x, gram, columns, rows, columns, halves, arena);
+        multiply(gram, gram, factor, columns, columns, columns, halves, arena);
         for (int i = 0; i < columns * columns; i++) {
             factor[i] = B * gram[i] + C * factor[i];
         }
         for (int i = 0; i < columns; i++) {
             factor[i * columns + i] += A;
         }
-        multiply(x, factor, spare, rows, columns, columns, bfloat, arena);
+        multiply(x, factor, spare, rows, columns, columns, halves, arena);
         float *done = spare;
         spare = x;
         x = done;
@@ -78,12 +78,12 @@ CR_VECTORIZED static const float *muon_direction(const nn_parameter *parameter,
     for (int i = 0; i < size; i++) {
         direction[i] *= scale;
     }
-    bool bfloat = parameter->packed.words && nn_arithmetic_available(NN_BFLOATS);
+    bool halves = parameter->packed.words;
     if (rows >= columns) {
-        return orthogonalize(direction, spare, rows, columns, bfloat, arena);
+        return orthogonalize(direction, spare, rows, columns, halves, arena);
     }
     transpose(direction, rows, columns, spare);
-    float *turned = orthogonalize(spare, direction, columns, rows, bfloat, arena);
+    float *turned = orthogonalize(spare, direction, columns, rows, halves, arena);
     float *result = turned == spare ? direction : spare;
     transpose(turned, columns, rows, result);
     return result;

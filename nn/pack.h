@@ -7,7 +7,7 @@
 // With n numbers to a word, words[r / n][c] holds rows r to r + n - 1 of column c.
 typedef struct {
     nn_arithmetic arithmetic; // n divides both sides of the matrix
-    float scale;              // of a byte; 1 for bfloats
+    float scale;              // of an integer; 1 for bfloats
     uint32_t *words;
     uint32_t *transposed; // the same for the transpose, or nullptr
     float *row_sums;      // of the bytes, with `transposed`

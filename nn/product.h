@@ -8,19 +8,20 @@
 // Each is also how many of its numbers fill a 32-bit word.
 typedef enum {
     NN_FLOATS = 1, // on OpenBLAS
-    NN_BFLOATS = 2,
-    NN_BYTES = 4 // unsigned on the left and signed on the right
+    NN_HALVES = 2, // bfloat16 where the CPU has it, and otherwise 12-bit integers
+    NN_BYTES = 4   // unsigned on the left and signed on the right
 } nn_arithmetic;
 
 // Whether this CPU can do it. Nothing below may be called for one that it cannot.
 bool nn_arithmetic_available(nn_arithmetic arithmetic);
 
-// The largest magnitude that a byte on the right may have on this CPU.
-int nn_signed_byte_limit(void);
+// The largest magnitude that a signed integer of this arithmetic may have on this CPU, or 0 if its
+// numbers are floating.
+int nn_signed_limit(nn_arithmetic arithmetic);
 
-// Rounds to what the kernel takes on its left. A byte is `value` * `gain` + `zero`; if `zero` is
-// not 0, it is rounded up or down at random, so that small values survive on average.
-void nn_round_to_bfloats(const float *values, int count, void *numbers);
+// Rounds to what the kernel takes on its left. An integer is `value` * `gain` + `zero`; if `zero`
+// is not 0, it is rounded up or down at random, so that small values survive on average.
+void nn_round_to_halves(const float *values, int count, float gain, void *numbers);
 void nn_round_to_bytes(const float *values, int count, float gain, int zero, void *numbers);
 
 // c[c_rows[i] + n] = `scale` times the sum over steps j of the word at a[a_rows[i] + a_steps[j]]
@@ -30,6 +31,7 @@ typedef struct {
     nn_arithmetic arithmetic;
     int rows, columns, steps;
     const uint8_t *a;
+    int zero; // what the bytes of `a` lie around; it changes only the speed
     const int *a_rows, *a_steps;
     const uint32_t *b;
     const int *b_steps;

@@ -1,4 +1,10 @@
-// The product in bytes, in tiles of 5 rows by up to 2 vectors, whose 10 sums stay in registers.
+// The product in bytes or in 16-bit integers, in tiles of 6 rows by 2 vectors.
+//
+// Bytes would take two multiplications each to reach a 32-bit sum. But a net's numbers are mostly
+// far below their peak, so a stretch of steps is first summed in 16 bits, which takes one. Where
+// any of a tile's 192 sums ends in the outer half of that range, the stretch is redone in 32 bits.
+// A lone sum that wraps right round into the inner half is missed; docs/architecture.md has the
+// rate.
 #include "nn/product_kernels.h"
 
 #include "base/common.h"
@@ -10,48 +16,103 @@
 
 #define KERNEL __attribute__((target("avx2,fma")))
 #define KERNEL_PART KERNEL static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 6")
 
-enum { LANES = 8, TILE_ROWS = 5, TILE_VECTORS = 2, RUN = 4 * LANES };
+enum {
+    LANES = 8,
+    TILE_ROWS = 6,
+    VECTORS = 2,
+    PANEL_STEPS = 256, // fit the L1 cache, and their products of 12-bit numbers fit 32 bits
+    STRETCH_STEPS = 40,
+    STRETCHES = (PANEL_STEPS + STRETCH_STEPS - 1) / STRETCH_STEPS,
+    MIDDLE = 1 << 14 // narrow sums start here, so that a stray one has its sign bit set
+};
 
-// In fixed point, with 8 bits of fraction. A value's last bits are as good as random.
-KERNEL_PART void round_run(const float *values, float gain, int zero, uint8_t *bytes) {
-    __m256i whole[4];
-#pragma GCC unroll 4
-    for (int v = 0; v < 4; v++) {
-        __m256 value = _mm256_loadu_ps(values + v * LANES);
-        __m256i noise = _mm256_castps_si256(value) & _mm256_set1_epi32(zero ? 255 : 0);
-        __m256i offset = _mm256_add_epi32(noise, _mm256_set1_epi32(zero ? 256 * zero : 128));
-        __m256i fixed = _mm256_cvtps_epi32(value * _mm256_set1_ps(256 * gain));
-        whole[v] = _mm256_srai_epi32(_mm256_add_epi32(fixed, offset), 8);
-    }
-    __m256i packed = _mm256_packus_epi16(_mm256_packs_epi32(whole[0], whole[1]),
-                                         _mm256_packs_epi32(whole[2], whole[3]));
-    packed = _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
-    memcpy(bytes, &packed, RUN);
+typedef enum { NARROW_BYTES, WIDE_BYTES, SHORTS } summing;
+
+// Two vectors of columns of the right side, and for each stretch of its steps, where the narrow
+// sums start and what they then lack.
+typedef struct {
+    __m256i words[PANEL_STEPS][VECTORS];
+    __m256i starts[STRETCHES][VECTORS], lacks[STRETCHES][VECTORS];
+    __m256i lanes[VECTORS]; // those that hold a column
+    int column, stretch;
+} panel;
+
+typedef struct {
+    __m256i at[TILE_ROWS][VECTORS];
+} tile;
+
+KERNEL_PART __m256i widen(__m256i pairs) {
+    return _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
 }
 
-KERNEL void nn_round_to_bytes_avx2(const float *values, int count, float gain, int zero,
-                                   void *numbers) {
-    int done = 0;
-    for (; done + RUN <= count; done += RUN) {
-        round_run(values + done, gain, zero, (uint8_t *)numbers + done);
+// Spelled out, since GCC would reorder the products and spill the sums.
+KERNEL_PART __m256i add_dot(__m256i sum, __m256i left, __m256i right, const summing way) {
+    alignas(32) static const int16_t ONES[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    __m256i products;
+    if (way == NARROW_BYTES) {
+        __asm__("vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0"
+                : "+x"(sum), "=&x"(products)
+                : "x"(left), "x"(right));
+    } else if (way == WIDE_BYTES) {
+        __asm__("vpmaddubsw %3, %2, %1; vpmaddwd %4, %1, %1; vpaddd %1, %0, %0"
+                : "+x"(sum), "=&x"(products)
+                : "x"(left), "x"(right), "m"(ONES));
+    } else {
+        __asm__("vpmaddwd %3, %2, %1; vpaddd %1, %0, %0"
+                : "+x"(sum), "=&x"(products)
+                : "x"(left), "x"(right));
     }
-    if (done < count) {
-        float rest[RUN] = {};
-        uint8_t bytes[RUN];
-        memcpy(rest, values + done, sizeof(float) * (count - done));
-        round_run(rest, gain, zero, bytes);
-        memcpy((uint8_t *)numbers + done, bytes, count - done);
-    }
-}
-
-// Spelled out, since GCC 12 would reorder the products and spill the sums.
-KERNEL_PART __m256i add_dot(__m256i sum, __m256i left, __m256i right) {
-    __m256i pairs;
-    __asm__("vpmaddubsw %3, %2, %1; vpmaddwd %4, %1, %1; vpaddd %1, %0, %0"
-            : "+x"(sum), "=&x"(pairs)
-            : "x"(left), "x"(right), "x"(_mm256_set1_epi16(1)));
     return sum;
+}
+
+// Sums steps `first` to `end` - 1 into `totals`, or returns false if narrow sums may have wrapped.
+KERNEL_PART bool add_steps(const uint8_t *const rows[TILE_ROWS], const int *offsets, const panel *b,
+                           long first, long end, int stretch, const summing way, tile *totals) {
+    tile sums;
+    UNROLLED for (int i = 0; i < TILE_ROWS; i++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) {
+            sums.at[i][v] = way == NARROW_BYTES ? b->starts[stretch][v] : _mm256_setzero_si256();
+        }
+    }
+    long step = first;
+    do {
+        long offset = offsets[step];
+        UNROLLED for (int i = 0; i < TILE_ROWS; i++) {
+            int word;
+            memcpy(&word, rows[i] + offset, sizeof word);
+            UNROLLED for (int v = 0; v < VECTORS; v++) {
+                sums.at[i][v] =
+                    add_dot(sums.at[i][v], _mm256_set1_epi32(word), b->words[step][v], way);
+            }
+        }
+    } while (++step < end);
+    __m256i signs = _mm256_setzero_si256();
+    UNROLLED for (int i = 0; i < TILE_ROWS; i++) {
+        signs |= sums.at[i][0] | sums.at[i][1];
+    }
+    if (way == NARROW_BYTES && !_mm256_testz_si256(signs, _mm256_set1_epi16(INT16_MIN))) {
+        return false;
+    }
+    UNROLLED for (int i = 0; i < TILE_ROWS; i++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) {
+            totals->at[i][v] = _mm256_add_epi32(
+                totals->at[i][v], way == NARROW_BYTES ? widen(sums.at[i][v]) : sums.at[i][v]);
+        }
+    }
+    return true;
+}
+
+KERNEL __attribute__((noinline)) static void add_wide(const uint8_t *const rows[TILE_ROWS],
+                                                      const int *offsets, const panel *b, int first,
+                                                      int end, int stretch, tile *totals) {
+    add_steps(rows, offsets, b, first, end, stretch, WIDE_BYTES, totals);
+    for (int i = 0; i < TILE_ROWS; i++) {
+        for (int v = 0; v < VECTORS; v++) {
+            totals->at[i][v] = _mm256_sub_epi32(totals->at[i][v], b->lacks[stretch][v]);
+        }
+    }
 }
 
 // `lanes` masks the vector, or is nullptr for a whole one.
@@ -59,71 +120,125 @@ KERNEL_PART __m256 load(const void *words, const __m256i *lanes) {
     return lanes ? _mm256_maskload_ps(words, *lanes) : _mm256_loadu_ps(words);
 }
 
-KERNEL_PART void finish_sum(const nn_product *p, __m256i sum, int row, int column,
-                            const __m256i *lanes) {
-    long start = p->c_rows[row] + column;
-    __m256 bias = p->bias ? load(p->bias + column, lanes) : _mm256_setzero_ps();
-    __m256 result = _mm256_fmadd_ps(_mm256_cvtepi32_ps(sum), _mm256_set1_ps(p->scale), bias);
-    if (p->addend) {
-        result += load(p->addend + start, lanes);
+KERNEL_PART void finish_tile(const nn_product *p, const panel *b, int row, const tile *totals,
+                             const bool whole) {
+    __m256 least = _mm256_set1_ps(p->rectify ? 0 : -__builtin_inff());
+    UNROLLED for (int v = 0; v < VECTORS; v++) {
+        const __m256i *lanes = whole ? nullptr : &b->lanes[v];
+        int column = cr_min(b->column + v * LANES, p->columns);
+        __m256 bias = p->bias ? load(p->bias + column, lanes) : _mm256_setzero_ps();
+        UNROLLED for (int i = 0; i < TILE_ROWS; i++) {
+            if (whole || row + i < p->rows) {
+                long start = p->c_rows[row + i] + column;
+                __m256 result = _mm256_fmadd_ps(_mm256_cvtepi32_ps(totals->at[i][v]),
+                                                _mm256_set1_ps(p->scale), bias);
+                if (p->addend) {
+                    result += load(p->addend + start, lanes);
+                }
+                if (whole) {
+                    _mm256_storeu_ps(p->c + start, _mm256_max_ps(least, result));
+                } else {
+                    _mm256_maskstore_ps(p->c + start, *lanes, _mm256_max_ps(least, result));
+                }
+            }
+        }
     }
-    result = _mm256_max_ps(_mm256_set1_ps(p->rectify ? 0 : -__builtin_inff()), result);
-    if (lanes) {
-        _mm256_maskstore_ps(p->c + start, *lanes, result);
+}
+
+KERNEL_PART void multiply_tile(const nn_product *p, const panel *b, const __m256i *lacking, int row,
+                               const bool bytes) {
+    const uint8_t *rows[TILE_ROWS];
+    tile totals;
+    UNROLLED for (int i = 0; i < TILE_ROWS; i++) {
+        rows[i] = p->a + p->a_rows[cr_min(row + i, p->rows - 1)];
+        UNROLLED for (int v = 0; v < VECTORS; v++) {
+            totals.at[i][v] = lacking[v];
+        }
+    }
+    for (int first = 0, stretch = 0; first < p->steps; first += b->stretch, stretch++) {
+        int end = cr_min(first + b->stretch, p->steps);
+        if (!add_steps(rows, p->a_steps, b, first, end, stretch, bytes ? NARROW_BYTES : SHORTS,
+                       &totals)) {
+            add_wide(rows, p->a_steps, b, first, end, stretch, &totals);
+        }
+    }
+    if (row + TILE_ROWS <= p->rows && b->column + VECTORS * LANES <= p->columns) {
+        finish_tile(p, b, row, &totals, true);
     } else {
-        _mm256_storeu_ps(p->c + start, result);
+        finish_tile(p, b, row, &totals, false);
     }
 }
 
-KERNEL_PART void multiply_tile(const nn_product *p, int row, int column, const int vectors,
-                               const __m256i *lanes) {
-    __m256i sums[TILE_ROWS][TILE_VECTORS] = {};
-    const uint8_t *a[TILE_ROWS];
-#pragma GCC unroll 5
-    for (int i = 0; i < TILE_ROWS; i++) {
-        a[i] = p->a + p->a_rows[cr_min(row + i, p->rows - 1)];
-    }
-    const uint32_t *panel = p->b + column;
-    for (long step = 0; step < p->steps; step++) {
-        const uint32_t *b = panel + p->b_steps[step];
-        long offset = p->a_steps[step];
-#pragma GCC unroll 5
-        for (int i = 0; i < TILE_ROWS; i++) {
-            int word;
-            memcpy(&word, a[i] + offset, sizeof word);
-#pragma GCC unroll 2
-            for (int v = 0; v < vectors; v++) {
-                sums[i][v] = add_dot(sums[i][v], _mm256_set1_epi32(word),
-                                     _mm256_castps_si256(load(b + v * LANES, lanes)));
-            }
-        }
-    }
-#pragma GCC unroll 5
-    for (int i = 0; i < TILE_ROWS; i++) {
-#pragma GCC unroll 2
-        for (int v = 0; v < vectors; v++) {
-            if (row + i < p->rows) {
-                finish_sum(p, sums[i][v], row + i, column + v * LANES, lanes);
-            }
+KERNEL_PART void copy_panel(const nn_product *p, panel *b) {
+    bool whole = b->column + VECTORS * LANES <= p->columns;
+    UNROLLED for (int v = 0; v < VECTORS; v++) {
+        int column = cr_min(b->column + v * LANES, p->columns);
+        b->lanes[v] = _mm256_cmpgt_epi32(_mm256_set1_epi32(p->columns - column),
+                                         _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+        for (int step = 0; step < p->steps; step++) {
+            b->words[step][v] = _mm256_castps_si256(
+                load(p->b + p->b_steps[step] + column, whole ? nullptr : &b->lanes[v]));
         }
     }
 }
 
-KERNEL void nn_multiply_avx2(const nn_product *product) {
+// Narrow sums leave out what the left side's `zero` adds, which is the same in every row.
+KERNEL_PART void plan_stretches(const nn_product *p, panel *b, __m256i lacking[VECTORS]) {
+    int count = (p->steps + STRETCH_STEPS - 1) / STRETCH_STEPS;
+    b->stretch = count ? (p->steps + count - 1) / count : 0;
+    for (int first = 0, stretch = 0; first < p->steps; first += b->stretch, stretch++) {
+        UNROLLED for (int v = 0; v < VECTORS; v++) {
+            __m256i start = _mm256_set1_epi16(MIDDLE), lack = _mm256_set1_epi32(-2 * MIDDLE);
+            for (int step = first; p->zero && step < cr_min(first + b->stretch, p->steps); step++) {
+                __m256i pairs =
+                    _mm256_maddubs_epi16(_mm256_set1_epi8((char)p->zero), b->words[step][v]);
+                start = _mm256_sub_epi16(start, pairs);
+                lack = _mm256_add_epi32(lack, widen(pairs));
+            }
+            b->starts[stretch][v] = start;
+            b->lacks[stretch][v] = lack;
+            lacking[v] = _mm256_add_epi32(lacking[v], lack);
+        }
+    }
+}
+
+KERNEL_PART void multiply(const nn_product *product, const bool bytes) {
     const nn_product p = *product; // a copy cannot alias the results
-    int column = 0;
-    for (; column + TILE_VECTORS * LANES <= p.columns; column += TILE_VECTORS * LANES) {
+    panel b;
+    b.stretch = p.steps;
+    for (b.column = 0; b.column < p.columns; b.column += VECTORS * LANES) {
+        __m256i lacking[VECTORS] = {};
+        copy_panel(&p, &b);
+        if (bytes) {
+            plan_stretches(&p, &b, lacking);
+        }
         for (int row = 0; row < p.rows; row += TILE_ROWS) {
-            multiply_tile(&p, row, column, TILE_VECTORS, nullptr);
+            multiply_tile(&p, &b, lacking, row, bytes);
         }
     }
-    for (; column < p.columns; column += LANES) {
-        __m256i lanes = _mm256_cmpgt_epi32(_mm256_set1_epi32(p.columns - column),
-                                           _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
-        for (int row = 0; row < p.rows; row += TILE_ROWS) {
-            multiply_tile(&p, row, column, 1, &lanes);
-        }
-    }
+}
+
+KERNEL __attribute__((noinline)) static void multiply_bytes(const nn_product *product) {
+    multiply(product, true);
+}
+
+KERNEL __attribute__((noinline)) static void multiply_shorts(const nn_product *product) {
+    multiply(product, false);
+}
+
+void nn_multiply_avx2(const nn_product *product) {
+    nn_product part = *product;
+    int left = product->steps;
+    do {
+        part.steps = cr_min(left, PANEL_STEPS);
+        left -= part.steps;
+        part.rectify = product->rectify && !left;
+        (part.arithmetic == NN_BYTES ? multiply_bytes : multiply_shorts)(&part);
+        part.a_steps += part.steps;
+        part.b_steps += part.steps;
+        part.bias = nullptr;
+        part.addend = part.c;
+    } while (left);
 }
 
 #endif

@@ -8,7 +8,7 @@ void nn_round_to_bfloats_avx512(const float *values, int count, void *numbers);
 void nn_round_to_bytes_avx512(const float *values, int count, float gain, int zero, void *numbers);
 void nn_multiply_avx512(const nn_product *product);
 
-// These have no bfloat16.
+void nn_round_to_shorts_avx2(const float *values, int count, float gain, void *numbers);
 void nn_round_to_bytes_avx2(const float *values, int count, float gain, int zero, void *numbers);
 void nn_multiply_avx2(const nn_product *product);
 

@@ -56,7 +56,7 @@ int main(void) {
                                        {100, 1, 192, nullptr}};
     cr_arena arena = {};
     printf("OpenBLAS sgemm, %s kernel: %.0f GMAC/s\n", openblas_get_corename(), sgemm_rate(&arena));
-    printf("input          OpenBLAS read, train   bfloat16 read, train   bytes read, train\n");
+    printf("input          OpenBLAS read, train     halves read, train   bytes read, train\n");
     for (int i = 0; i < CR_COUNT(SHAPES); i++) {
         nn_tensor shape = SHAPES[i];
         nn_layer_spec spec = NN_TIME_DELAY(shape.channels, NN_RESIDUAL | NN_RECTIFY, 1);
