@@ -153,7 +153,8 @@ static bool draw(const synth_options *options, const synth_assets *assets, int i
         if (options->field == WHOLE_CHECK) {
             synth_check(assets, &options->mix, &random, arena, sample);
         } else {
-            synth_crop(assets, (synth_crop_kind)options->field, 0, &random, arena, sample);
+            synth_crop(assets, (synth_crop_kind)options->field, &(synth_mix){}, &random, arena,
+                       sample);
         }
         if (is_wanted(options, sample)) {
             return true;

@@ -31,6 +31,7 @@ cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkrea
                       .image = image,
                       .located = located,
                       .training = located && located->gradient,
+                      .stretch = kind == CHECKREAD_COURTESY ? model->figures_stretch : 1,
                       .first_change = CR_UNCHANGED,
                       .arena = arena};
 }

@@ -38,6 +38,7 @@ static void interpret(const cr_field *field, cr_look *look, bool quick) {
 
 static cr_strip cut_out(const cr_field *field, cr_cut cut, const cr_cut *change) {
     cut = cr_changed_cut(cut, change);
+    cut.stretch *= field->stretch;
     return cr_strip_cut(field->image, &cut, &field->recognizer->shape, field->arena);
 }
 

@@ -33,6 +33,7 @@ typedef struct {
     const cr_image *image;
     const cr_located *located; // nullptr for a crop, which is never absent
     bool training;
+    float stretch;       // of every look
     cr_cut first_change; // to the first look at each box; training varies it
     cr_arena *arena;
 

@@ -189,6 +189,11 @@ static const char *assemble(cr_model *model, const nn_archive *archive, const cr
         return "the threshold";
     }
     model->threshold = *threshold;
+    const float *stretch = nn_archive_find(archive, "figures.stretch", NN_FLOAT32, &count);
+    model->figures_stretch = count == 1 ? *stretch : 1;
+    if (!(model->figures_stretch >= 1 && model->figures_stretch <= 2)) {
+        return "the figures' stretch";
+    }
     cr_model_refresh_grammars(model);
     return nullptr;
 }
@@ -249,6 +254,7 @@ void cr_model_put(const cr_model *model, nn_element_type matrix_type, nn_archive
                        &grammar->source_checksum, 1);
     }
     nn_archive_put(writer, "threshold", NN_FLOAT32, &model->threshold, 1);
+    nn_archive_put(writer, "figures.stretch", NN_FLOAT32, &model->figures_stretch, 1);
     nn_archive_put_weights(writer, &model->weights, matrix_type);
 }
 

@@ -66,7 +66,8 @@ typedef struct {
     cr_recognizer digits; // `writing` again, or an HMM on its trunk
     cr_grammar grammars[CR_GRAMMAR_KINDS];
     nn_parameter *decision;
-    float threshold; // the least confidence that is accepted by default
+    float figures_stretch; // widens the figures, so that a small raised digit fills two columns
+    float threshold;       // the least confidence that is accepted by default
 } cr_model;
 
 // Training gives `grammars`, which take the place of the archive's where their source differs.

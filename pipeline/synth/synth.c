@@ -223,10 +223,17 @@ static form_mark *plan_crop(synth_form *form, synth_crop_kind kind, float struck
     return mark;
 }
 
-void synth_crop(const synth_assets *assets, synth_crop_kind kind, float struck, cr_random *random,
-                cr_arena *arena, synth_sample *sample) {
-    synth_form *form = begin(assets, random, arena, sample);
-    form_mark *field = plan_crop(form, kind, struck, sample);
+void synth_crop(const synth_assets *assets, synth_crop_kind kind, const synth_mix *mix,
+                cr_random *random, cr_arena *arena, synth_sample *sample) {
+    bool raised = kind == SYNTH_CROP_COURTESY && mix->raised > 0 && cr_chance(random, mix->raised);
+    cr_arena_mark unplanned = cr_arena_here(arena);
+    synth_form *form;
+    form_mark *field;
+    do {
+        cr_arena_rewind(arena, unplanned);
+        form = begin(assets, random, arena, sample);
+        field = plan_crop(form, kind, mix->struck, sample);
+    } while (raised && !sample->raised_cents);
     synth_frailty writing = STURDY;
     heed(&writing, field);
     float dpi = pick_dpi(&writing, random);

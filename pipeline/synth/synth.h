@@ -46,6 +46,7 @@ typedef struct {
     float blank;  // chance that a field is left blank
     float other;  // share of pages that are backs or no checks
     float struck; // added to the small chance that handwritten words hold a scribbled-out one
+    float raised; // share of crops of figures that are planned again until their cents are raised
 } synth_mix;
 
 // An upright page that a check fills, but for a margin, at 100 to 240 dpi.
@@ -64,9 +65,10 @@ typedef enum {
 } synth_crop_kind;
 
 // One line, lines[0], with what surrounds it on a check for 1.5 sizes above and below its middle
-// and 2 sizes past each end. Far cheaper than a whole check.
-void synth_crop(const synth_assets *assets, synth_crop_kind kind, float struck, cr_random *random,
-                cr_arena *arena, synth_sample *sample);
+// and 2 sizes past each end. Far cheaper than a whole check. Of `mix`, only `struck` and `raised`
+// apply.
+void synth_crop(const synth_assets *assets, synth_crop_kind kind, const synth_mix *mix,
+                cr_random *random, cr_arena *arena, synth_sample *sample);
 
 // A scanned line in the proportions of another hand; `freedom` is from 0, for the same, to 1.
 cr_image synth_restyle(const cr_image *line, float freedom, cr_random *random, cr_arena *arena);

@@ -8,6 +8,7 @@
 enum { PLAIN = NN_RECTIFY, RESIDUAL = NN_RECTIFY | NN_RESIDUAL };
 
 constexpr float FIRST_THRESHOLD = 0.99F;
+constexpr float FIGURES_STRETCH = 1.45F;
 // Starting biases.
 constexpr float RARE_LINE = -5;
 constexpr float LIKELY_GAP = 2;
@@ -81,6 +82,7 @@ cr_model *cr_model_fresh(cr_model_size size, uint64_t seed, cr_error *error) {
     if (!model) {
         return nullptr;
     }
+    model->figures_stretch = FIGURES_STRETCH;
     cr_random random = cr_random_stream(seed, 0);
     float *locator_bias = randomize(&model->locator, &random);
     for (int kind = 0; kind < CR_LINE_KINDS; kind++) {

@@ -5,8 +5,9 @@
 #include "pipeline/train/line_lessons.h"
 #include "pipeline/train/value_lessons.h"
 
-// At their natural rate, scribbled-out words are too rare to be learned.
-static const synth_mix MIX = {.differ = 0.1F, .blank = 0.06F, .other = 0.07F, .struck = 0.2F};
+// At their natural rate, scribbled-out words and raised digits are too rare to be learned well.
+static const synth_mix MIX = {
+    .differ = 0.1F, .blank = 0.06F, .other = 0.07F, .struck = 0.2F, .raised = 0.45F};
 constexpr float WHOLE_PAGE_SHARE = 0.15F;
 constexpr float UPSIDE_DOWN_SHARE = 0.05F;
 constexpr float DATE_SHARE = 0.4F;
@@ -33,7 +34,7 @@ static void learn_crop(cr_pupil *pupil, const synth_assets *assets, synth_sample
          kind + 1 < SYNTH_CROP_KINDS && left >= CROPS[kind].share; kind++) {
         left -= CROPS[kind].share;
     }
-    synth_crop(assets, (synth_crop_kind)kind, MIX.struck, &pupil->random, &pupil->arena, sample);
+    synth_crop(assets, (synth_crop_kind)kind, &MIX, &pupil->random, &pupil->arena, sample);
     bool trimmed = cr_chance(&pupil->random, CROPS[kind].trimmed);
     (trimmed ? cr_learn_generated_crop : cr_learn_generated_line)(
         pupil, &sample->image, &sample->lines[0], kind == SYNTH_CROP_MICR);

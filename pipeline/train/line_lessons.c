@@ -81,7 +81,9 @@ static void learn_placed_text(cr_pupil *pupil, const cr_image *image, const cr_c
                               const synth_line *line, float shift, bool micr) {
     cr_arena_mark mark = cr_arena_here(&pupil->arena);
     const cr_recognizer *recognizer = micr ? &pupil->model->micr : &pupil->model->writing;
-    cr_strip strip = cr_strip_cut(image, cut, &recognizer->shape, &pupil->arena);
+    cr_cut widened = *cut;
+    widened.stretch *= line->kind == CR_LINE_COURTESY ? pupil->model->figures_stretch : 1;
+    cr_strip strip = cr_strip_cut(image, &widened, &recognizer->shape, &pupil->arena);
     float left[SYNTH_MAX_TEXT], right[SYNTH_MAX_TEXT], column = CR_COLUMN_PIXELS * strip.step;
     for (int i = 0; line->text[i]; i++) {
         left[i] = cr_maxf(line->left[i] - shift - strip.left, 0) / column;

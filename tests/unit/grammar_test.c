@@ -106,8 +106,8 @@ START_TEST(what_the_generator_writes_has_its_value) {
     int wrong = 0;
     for (int i = 0; i < LINES; i++) {
         synth_sample *crop = CR_TAKE(&drawing, synth_sample, 1);
-        synth_crop(assets, i % 2 ? SYNTH_CROP_LEGAL : SYNTH_CROP_COURTESY, 0, &random, &drawing,
-                   crop);
+        synth_crop(assets, i % 2 ? SYNTH_CROP_LEGAL : SYNTH_CROP_COURTESY, &(synth_mix){}, &random,
+                   &drawing, crop);
         int64_t cents = i % 2 ? crop->legal_cents : crop->courtesy_cents;
         cr_value value =
             value_of(i % 2 ? CR_GRAMMAR_LEGAL : CR_GRAMMAR_COURTESY, crop->lines->text);

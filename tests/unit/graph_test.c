@@ -207,7 +207,7 @@ END_TEST
 
 static void micr_lesson(const void *assets, cr_pupil *pupil) {
     synth_sample *crop = CR_TAKE(&pupil->arena, synth_sample, 1);
-    synth_crop(assets, SYNTH_CROP_MICR, 0, &pupil->random, &pupil->arena, crop);
+    synth_crop(assets, SYNTH_CROP_MICR, &(synth_mix){}, &pupil->random, &pupil->arena, crop);
     cr_learn_generated_line(pupil, &crop->image, crop->lines, true);
 }
 
@@ -231,7 +231,7 @@ START_TEST(a_small_model_learns_to_read_from_scratch) {
     cr_random random = {99};
     int right = 0;
     for (int i = 0; i < LINES; i++) {
-        synth_crop(assets, SYNTH_CROP_MICR, 0, &random, &arena, crop);
+        synth_crop(assets, SYNTH_CROP_MICR, &(synth_mix){}, &random, &arena, crop);
         cr_field field = cr_field_for(model, CHECKREAD_MICR, CHECKREAD_LOCALE_AUTO, &crop->image,
                                       nullptr, &arena);
         cr_cut cut = cr_usual_cut(crop->lines->frame);

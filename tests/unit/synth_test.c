@@ -258,8 +258,8 @@ START_TEST(crops_surround_one_line_and_repeat_with_their_seed) {
         cr_arena_reset(&arena);
         for (int k = 0; k < 2; k++) {
             cr_random random = cr_random_stream(7, (uint64_t)i);
-            synth_crop(assets, (synth_crop_kind)(i % SYNTH_CROP_KINDS), 0, &random, &arena,
-                       &samples[k]);
+            synth_crop(assets, (synth_crop_kind)(i % SYNTH_CROP_KINDS), &(synth_mix){}, &random,
+                       &arena, &samples[k]);
         }
         const cr_image *image = &samples[0].image;
         const cr_frame *frame = &samples[0].lines[0].frame;
