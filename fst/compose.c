@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { NONE = -1, MAX_ACTIVE_PAIRS = 120 };
+enum { NONE = -1, ACTIVE_PAIRS = 5 }; // at a left node, for each unit of the beam
 
 typedef struct {
     int left, right;
@@ -141,7 +141,7 @@ static float least_score(const search *s, int node, float beam) {
             counts[(int)(below * STEPS)]++;
         }
     }
-    while (step < STEPS && kept < MAX_ACTIVE_PAIRS) {
+    while (step < STEPS && (float)kept < ACTIVE_PAIRS * beam) {
         kept += counts[step++];
     }
     return best - beam * step / STEPS;

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { BAND = 16 };
+enum { BAND = 8 };
 
 typedef float band_column __attribute__((vector_size(BAND * sizeof(float))));
 
@@ -35,37 +35,47 @@ static filter make_filter(cr_sampling sampling, int length, cr_arena *arena) {
     return made;
 }
 
+// Two taps a pass. An odd last one is paired with itself, at no weight.
 CR_VECTORIZED static void mix_rows(const uint8_t *pixels, int stride, int count,
                                    const float *weights, int taps, float *restrict mixed) {
-    memset(mixed, 0, sizeof(float) * count);
-    for (int tap = 0; tap < taps; tap++, pixels += stride) {
-        float weight = weights[tap];
-        for (int x = 0; weight > 0 && x < count; x++) {
-            mixed[x] += weight * pixels[x];
+    while (taps > 1 && weights[taps - 1] == 0) {
+        taps--;
+    }
+    for (int tap = 0; tap < taps; tap += 2) {
+        const uint8_t *upper = pixels + tap * stride,
+                      *lower = tap + 1 < taps ? upper + stride : upper;
+        float first = weights[tap], second = tap + 1 < taps ? weights[tap + 1] : 0;
+        for (int x = 0; !tap && x < count; x++) {
+            mixed[x] = first * upper[x] + second * lower[x];
+        }
+        for (int x = 0; tap && x < count; x++) {
+            mixed[x] += first * upper[x] + second * lower[x];
         }
     }
 }
 
-// Four perfect shuffles of the rows transpose a 16 by 16 block.
+// Transposes blocks of 8 by 8: two rounds of shuffles within halves, and one across them.
 CR_VECTORIZED static void turn_band(const band_column *rows, int blocks, band_column *columns) {
-    for (int block = 0; block < blocks; block++) {
-        band_column now[BAND], next[BAND];
-#pragma GCC unroll 16
-        for (int i = 0; i < BAND; i++) {
-            now[i] = rows[i * blocks + block];
+    for (int block = 0; block < blocks; block++, rows++, columns += BAND) {
+        band_column pairs[BAND], fours[BAND];
+#pragma GCC unroll 4
+        for (int i = 0; i < BAND; i += 2) {
+            band_column a = rows[i * blocks], b = rows[(i + 1) * blocks];
+            pairs[i] = __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13);
+            pairs[i + 1] = __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15);
         }
 #pragma GCC unroll 4
-        for (int round = 0; round < 4; round++) {
-#pragma GCC unroll 8
-            for (int i = 0; i < BAND / 2; i++) {
-                next[2 * i] = __builtin_shufflevector(now[i], now[i + 8], 0, 16, 1, 17, 2, 18, 3,
-                                                      19, 4, 20, 5, 21, 6, 22, 7, 23);
-                next[2 * i + 1] = __builtin_shufflevector(now[i], now[i + 8], 8, 24, 9, 25, 10, 26,
-                                                          11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-            }
-            memcpy(now, next, sizeof now);
+        for (int i = 0; i < BAND / 2; i++) {
+            band_column a = pairs[i / 2 * 4 + i % 2], b = pairs[i / 2 * 4 + i % 2 + 2];
+            fours[2 * i] = __builtin_shufflevector(a, b, 0, 1, 8, 9, 4, 5, 12, 13);
+            fours[2 * i + 1] = __builtin_shufflevector(a, b, 2, 3, 10, 11, 6, 7, 14, 15);
         }
-        memcpy(columns + block * BAND, now, sizeof now);
+#pragma GCC unroll 4
+        for (int i = 0; i < BAND / 2; i++) {
+            columns[i] = __builtin_shufflevector(fours[i], fours[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+            columns[i + 4] =
+                __builtin_shufflevector(fours[i], fours[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+        }
     }
 }
 
@@ -106,9 +116,9 @@ CR_VECTORIZED float *cr_image_sample(const cr_image *image, cr_sampling across, 
 cr_image cr_image_resize(const cr_image *image, int width, int height, cr_arena *arena) {
     cr_image resized = {width, height, CR_TAKE(arena, uint8_t, (size_t)width *height)};
     float step = (float)image->height / height;
-    for (int top = 0; top < height; top += 4 * BAND) {
+    for (int top = 0; top < height; top += 8 * BAND) {
         cr_arena_mark mark = cr_arena_here(arena);
-        int rows = cr_min(4 * BAND, height - top);
+        int rows = cr_min(8 * BAND, height - top);
         const float *greys =
             cr_image_sample(image, (cr_sampling){0, (float)image->width / width, width},
                             (cr_sampling){top * step, step, rows}, arena);

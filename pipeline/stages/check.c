@@ -8,6 +8,7 @@ constexpr float LIKELY_FRONT = 0.5F;
 constexpr float SURE_LOCALE = 0.9F;
 constexpr float MICR_EVIDENCE = 2000; // odds that a line has its own country's pattern
 constexpr float DOUBTFUL = -0.3F;     // a log probability that earns a second look
+constexpr float SURE_SIDE = -0.02F;   // another look at an amount this likely would only repeat it
 // Sizes of the figures, in pixels.
 constexpr float LEAST_LEGIBLE_SIZE = 7;
 constexpr float POOR_SIZE = 11;
@@ -89,8 +90,11 @@ static void read_amount(cr_check *check, const cr_model *model, double threshold
             check->reasons & (CHECKREAD_REASON_COURTESY_BLANK | CHECKREAD_REASON_LEGAL_BLANK)) {
             return;
         }
-        cr_field_look_again(&check->amounts[CR_COURTESY]);
-        cr_field_look_again(&check->amounts[CR_LEGAL]);
+        for (cr_field *side = check->amounts; side < check->amounts + CR_SIDES; side++) {
+            if (!side->reading_count || side->readings[0].score < SURE_SIDE) {
+                cr_field_look_again(side);
+            }
+        }
     }
 }
 

@@ -6,9 +6,9 @@
 #include "pipeline/stages/alphabet.h"
 
 // Most lines are plain, and a narrow search finds them.
-static const cr_search QUICK = {9, 10, false}, WIDE = {14, 15, true};
+static const cr_search QUICK = {9, 10, false}, WIDE = {12, 13, true};
 constexpr float UNLIKELY_LOOK = 3;    // below the first box, it gets the narrow search only
-constexpr float QUICK_IS_ENOUGH = -3; // log score of its readings
+constexpr float QUICK_IS_ENOUGH = -6; // log score of its readings
 
 enum { READING_BOXES = 3, TRAINING_BOXES = 4 };
 constexpr float LEAST_BOX = -7;

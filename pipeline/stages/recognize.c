@@ -96,15 +96,19 @@ fst_graph cr_character_lattice(const cr_line *line, float depth, bool wild, cr_a
             continue;
         }
         const float *scores = nn_tensor_at(&line->classes, 0, line->rows[i]);
-        int best = 0;
+        // Listed without a branch: which classes pass is unpredictable.
+        int passing[CR_MAX_ALPHABET], count = 0;
         for (int c = 0; c < classes; c++) {
-            best = scores[c] > scores[best] ? c : best;
-            if (scores[c] >= least) {
-                add_arc(&made,
-                        (fst_arc){span.from, span.to, alphabet[c], cr_lower_case(alphabet[c]),
-                                  span.weight + scores[c]},
-                        (fst_origin){i, line->rows[i] * classes + c});
-            }
+            passing[count] = c;
+            count += scores[c] >= least;
+        }
+        int best = count ? passing[0] : 0;
+        for (const int *c = passing; c < passing + count; c++) {
+            best = scores[*c] > scores[best] ? *c : best;
+            add_arc(&made,
+                    (fst_arc){span.from, span.to, alphabet[*c], cr_lower_case(alphabet[*c]),
+                              span.weight + scores[*c]},
+                    (fst_origin){i, line->rows[i] * classes + *c});
         }
         // Scribbled-out ink must not pass for a misspelling.
         if (wild && least < -WILD_SURCHARGE && alphabet[best] != CR_STRUCK) {
