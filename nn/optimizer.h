@@ -4,6 +4,8 @@
 
 #include "nn/weights.h"
 
+enum { NN_MUON_LEAST_SIDE = 32 }; // a thinner matrix learns better by Adam
+
 typedef enum {
     NN_SGD,
     NN_ADAM,

@@ -63,6 +63,8 @@ static void build(learner *l, const nn_idx_set *set) {
                       SQUARE(120, 5, 0), tanh, NN_LINEAR(84, 0), tanh, NN_PROTOTYPES(l->classes));
     } else if (strcmp(l->net, "modern") == 0) {
         l->shape = (nn_tensor){28, 28, 1, nullptr};
+        l->step = (nn_step){NN_MUON, 0.003F, 0.9F, 0.1F, 0};
+        l->batch = 4 * NN_LANES;
         built = BUILD(l, SQUARE(24, 5, NN_RECTIFY), max, SAME(48, NN_RECTIFY),
                       SAME(48, NN_RECTIFY | NN_RESIDUAL), max, SAME(72, NN_RECTIFY),
                       SAME(72, NN_RECTIFY | NN_RESIDUAL), max, SQUARE(120, 3, NN_RECTIFY),
@@ -217,7 +219,10 @@ static void train(learner *l, const nn_idx_set *set) {
                 count_mistakes(l, set, order + first, cr_min(l->batch, count - first), gradients);
             step.rate = l->step.rate * (1 - done) * cr_minf((float)++step.number / 100, 1);
             for (int i = 0; i < l->weights.count; i++) {
-                nn_update(&l->weights.parameters[i], gradients, &moments, &step, &l->arena);
+                nn_parameter *parameter = &l->weights.parameters[i];
+                bool thin = cr_min(parameter->rows, parameter->columns) < NN_MUON_LEAST_SIDE;
+                step.rule = thin && l->step.rule == NN_MUON ? NN_ADAM : l->step.rule;
+                nn_update(parameter, gradients, &moments, &step, &l->arena);
             }
             done = cr_maxf((epoch + (float)first / count) / l->epochs,
                            (float)clock() / CLOCKS_PER_SEC / 60 / l->minutes);

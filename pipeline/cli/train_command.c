@@ -28,6 +28,7 @@ static const char HELP[] =
     "      --final-rate R   and at the end; default 0\n"
     "      --freeze PART    locator, segments or recognizer\n"
     "      --hmm            read --field digits by an HMM, in place of the segment lattice\n"
+    "      --prose          count the letter n-gram for free text anew, with DATA's text labels\n"
     "      --keep-last      keep the last weights whatever validation says; DATA may be left out\n"
     "      --data DIR       public handwriting sets for the generator\n"
     "      --fonts DIR      a folder with a node_modules of font packages\n";
@@ -45,6 +46,7 @@ enum {
     FINAL_RATE,
     FREEZE,
     HMM,
+    PROSE,
     KEEP_LAST,
     DATA,
     FONTS
@@ -73,6 +75,7 @@ static cr_run_options parse(int argc, char **argv) {
                                             {"final-rate", required_argument, nullptr, FINAL_RATE},
                                             {"freeze", required_argument, nullptr, FREEZE},
                                             {"hmm", no_argument, nullptr, HMM},
+                                            {"prose", no_argument, nullptr, PROSE},
                                             {"keep-last", no_argument, nullptr, KEEP_LAST},
                                             {"data", required_argument, nullptr, DATA},
                                             {"fonts", required_argument, nullptr, FONTS},
@@ -122,6 +125,9 @@ static cr_run_options parse(int argc, char **argv) {
             break;
         case HMM:
             options.hmm = true;
+            break;
+        case PROSE:
+            options.prose = true;
             break;
         case KEEP_LAST:
             options.keep_last = true;

@@ -113,14 +113,21 @@ static bool copy_graph(const graph_view *from, fst_graph *copy, cr_arena *arena)
     return sound && !fst_has_silent_loop(copy, arena);
 }
 
-static bool get_grammar(const nn_archive *archive, const char *prefix, const cr_grammar *fresh,
-                        nn_weights *weights, cr_grammar *grammar) {
-    int words, checksums;
+// With no nodes if the archive has none.
+static graph_view find_graph(const nn_archive *archive, const char *prefix) {
+    int words;
     graph_view stored;
     stored.arcs = nn_archive_find(archive, dotted(prefix, "arcs").text, NN_INT32, &words);
     stored.finals =
         nn_archive_find(archive, dotted(prefix, "finals").text, NN_FLOAT32, &stored.node_count);
     stored.arc_count = words / WORDS_IN(fst_arc);
+    return stored;
+}
+
+static bool get_grammar(const nn_archive *archive, const char *prefix, const cr_grammar *fresh,
+                        nn_weights *weights, cr_grammar *grammar) {
+    int checksums;
+    graph_view stored = find_graph(archive, prefix);
     const int32_t *checksum =
         nn_archive_find(archive, dotted(prefix, "source").text, NN_INT32, &checksums);
     bool kept = checksums == 1 && (!fresh || fresh->source_checksum == *checksum);
@@ -184,6 +191,11 @@ static const char *assemble(cr_model *model, const nn_archive *archive, const cr
             return "a grammar";
         }
     }
+    graph_view prose = find_graph(archive, "prose");
+    model->prose.garbage = model->grammars[CR_GRAMMAR_TEXT].garbage;
+    if (prose.node_count && !copy_graph(&prose, &model->prose.graph, &weights->memory)) {
+        return "the letter n-gram";
+    }
     const float *threshold = nn_archive_find(archive, "threshold", NN_FLOAT32, &count);
     if (count != 1 || !(*threshold > 0 && *threshold <= 1)) {
         return "the threshold";
@@ -239,6 +251,13 @@ static void put_recognizer(const cr_recognizer *recognizer, const char *script,
     put_net(&recognizer->classifier, dotted(script, "classifier").text, writer);
 }
 
+static void put_graph(const fst_graph *graph, const char *prefix, nn_archive_writer *writer) {
+    nn_archive_put(writer, dotted(prefix, "arcs").text, NN_INT32, graph->arcs,
+                   graph->arc_count * WORDS_IN(fst_arc));
+    nn_archive_put(writer, dotted(prefix, "finals").text, NN_FLOAT32, graph->finals,
+                   graph->node_count);
+}
+
 void cr_model_put(const cr_model *model, nn_element_type matrix_type, nn_archive_writer *writer) {
     put_net(&model->locator, "locator", writer);
     put_recognizer(&model->writing, "writing", writer);
@@ -246,12 +265,12 @@ void cr_model_put(const cr_model *model, nn_element_type matrix_type, nn_archive
     for (int kind = 0; kind < CR_GRAMMAR_KINDS; kind++) {
         const cr_grammar *grammar = &model->grammars[kind];
         name prefix = dotted("grammar", cr_grammar_names[kind]);
-        nn_archive_put(writer, dotted(prefix.text, "arcs").text, NN_INT32, grammar->written.arcs,
-                       grammar->written.arc_count * WORDS_IN(fst_arc));
-        nn_archive_put(writer, dotted(prefix.text, "finals").text, NN_FLOAT32,
-                       grammar->written.finals, grammar->written.node_count);
+        put_graph(&grammar->written, prefix.text, writer);
         nn_archive_put(writer, dotted(prefix.text, "source").text, NN_INT32,
                        &grammar->source_checksum, 1);
+    }
+    if (model->prose.graph.node_count) {
+        put_graph(&model->prose.graph, "prose", writer);
     }
     nn_archive_put(writer, "threshold", NN_FLOAT32, &model->threshold, 1);
     nn_archive_put(writer, "figures.stretch", NN_FLOAT32, &model->figures_stretch, 1);

@@ -47,7 +47,7 @@ enum { CR_GARBAGE_START, CR_GARBAGE_CHARACTER, CR_GARBAGE_WEIGHTS };
 typedef struct {
     fst_graph written; // as compiled
     int32_t source_checksum;
-    nn_parameter *learned; // added to each arc's weight; nullptr in a user's grammar
+    nn_parameter *learned; // added to each arc's weight; nullptr in the prose
     nn_parameter *garbage; // CR_GARBAGE_WEIGHTS scores
     fst_graph graph;       // with the learned weights
 } cr_grammar;
@@ -65,6 +65,7 @@ typedef struct {
     cr_recognizer writing, micr;
     cr_recognizer digits; // `writing` again, or an HMM on its trunk
     cr_grammar grammars[CR_GRAMMAR_KINDS];
+    cr_grammar prose; // if its graph has nodes, it stands for the text grammar when reading
     nn_parameter *decision;
     float figures_stretch; // widens the figures, so that a small raised digit fills two columns
     float threshold;       // the least confidence that is accepted by default

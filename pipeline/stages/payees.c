@@ -35,26 +35,60 @@ static int by_key(const void *a, const void *b) {
     return order ? order : left->number - right->number;
 }
 
-// The entries share their first `depth` characters, and `node` is the last node added.
-static void add_branches(fst_builder *builder, int node, const entry *first, const entry *end,
-                         int depth) {
-    if (!first->key[depth]) { // of names that are alike to the letter, the first listed is given
-        fst_add_arc(builder, (fst_arc){node, 1, FST_EPSILON, first->number + 1, 0});
+enum { ROOT, END };
+
+// The entries that share their first `depth` characters.
+typedef struct {
+    int first, end, depth;
+} branch;
+
+static void add_arcs(fst_builder *builder, int node, const entry *entries, branch *branches) {
+    branch here = branches[node];
+    if (!entries[here.first].key[here.depth]) { // of names alike to the letter, the first listed
+        fst_add_arc(builder, (fst_arc){node, END, FST_EPSILON, entries[here.first].number + 1, 0});
     }
     fst_add_arc(builder, (fst_arc){node, node, FST_ANY, FST_EPSILON, EDIT});
-    for (const entry *next = first; first < end; first = next) {
-        int letter = (unsigned char)first->key[depth];
-        while (next < end && next->key[depth] == letter) {
+    for (int first = here.first, next = first; first < here.end; first = next) {
+        int letter = (unsigned char)entries[first].key[here.depth];
+        while (next < here.end && entries[next].key[here.depth] == letter) {
             next++;
         }
         if (letter) {
             int child = fst_add_node(builder, FST_NEVER);
+            branches[child] = (branch){first, next, here.depth + 1};
             fst_add_arc(builder, (fst_arc){node, child, letter, FST_EPSILON, 0});
             fst_add_arc(builder, (fst_arc){node, child, FST_ANY, FST_EPSILON, EDIT});
             fst_add_arc(builder, (fst_arc){node, child, FST_EPSILON, FST_EPSILON, EDIT});
-            add_branches(builder, child, first, next, depth + 1);
         }
     }
+}
+
+// Sized beforehand and built breadth first, so that the arcs of a long list are never copied.
+static fst_graph tree_of(const entry *sorted, int count, cr_arena *arena) {
+    enum { ARCS_A_NODE = 4 };
+    int nodes = END + 1;
+    for (int i = 0; i < count; i++) {
+        const char *key = sorted[i].key, *before = i ? sorted[i - 1].key : "";
+        for (; *key && *key == *before; key++) {
+            before++;
+        }
+        nodes += (int)strlen(key);
+    }
+    fst_builder builder = {
+        .arena = arena, .node_capacity = nodes, .arc_capacity = ARCS_A_NODE * nodes + count};
+    builder.graph.finals = CR_TAKE(arena, float, builder.node_capacity);
+    builder.graph.arcs = CR_TAKE(arena, fst_arc, builder.arc_capacity);
+    cr_arena_mark mark = cr_arena_here(arena);
+    branch *branches = CR_TAKE(arena, branch, nodes);
+    branches[fst_add_node(&builder, FST_NEVER)] = (branch){0, count, 0};
+    fst_add_node(&builder, 0);
+    for (int node = ROOT; node < builder.graph.node_count; node++) {
+        if (node != END) {
+            add_arcs(&builder, node, sorted, branches);
+        }
+    }
+    cr_arena_rewind(arena, mark);
+    return fst_finish(&builder);
 }
 
 static char *trimmed(char *line) {
@@ -100,11 +134,7 @@ bool cr_payees_read(const char *path, cr_payees *payees, cr_arena *arena, cr_err
         return text && cr_fail(error, "%s: the list has no names", path);
     }
     qsort(entries, (size_t)payees->count, sizeof *entries, by_key);
-    fst_builder builder = {.arena = arena};
-    fst_add_node(&builder, FST_NEVER);
-    fst_add_node(&builder, 0);
-    add_branches(&builder, 0, entries, entries + payees->count, 0);
-    payees->tree = fst_finish(&builder);
+    payees->tree = tree_of(entries, payees->count, arena);
     return true;
 }
 

@@ -106,7 +106,10 @@ void cr_reader_free(cr_reader *reader) {
 cr_field *cr_read_crop(const cr_reader *reader, const cr_image *image, cr_arena *arena) {
     cr_field *field = CR_TAKE(arena, cr_field, 1);
     *field = cr_field_for(reader->model, reader->field, reader->locale, image, nullptr, arena);
-    field->language.constraint = reader->constraint.node_count ? &reader->constraint : nullptr;
+    if (reader->constraint.node_count) { // it alone says what is likely
+        field->language.constraint = &reader->constraint;
+        field->language.grammar = &reader->model->grammars[field->language.kind];
+    }
     cr_cut cut = cr_cut_of_crop(image, arena);
     cr_field_read_crop(field, &cut);
     if (!field->reading_count || field->readings[0].score < DOUBTFUL_CROP) {

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "pipeline/train/course.h"
 #include "pipeline/train/fresh_model.h"
+#include "pipeline/train/prose.h"
 #include "pipeline/train/split.h"
 #include "pipeline/train/stepper.h"
 
@@ -298,6 +299,9 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
             result->trained + result->validated, LEAST_EXAMPLES);
     }
     settle_defaults(s);
+    if (options->prose) {
+        cr_count_prose(s->model, s->split.training.examples, result->trained, &s->arena);
+    }
     s->letters = options->from_scratch ? nullptr
                                        : cr_letters_cut(s->model, s->split.training.examples,
                                                         result->trained, options->threads);

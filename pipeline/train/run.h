@@ -14,6 +14,7 @@ typedef struct {
     bool from_scratch, resume;
     bool keep_last; // give the last weights, whatever validation says
     bool hmm;       // give the digits field one, if it has none
+    bool prose;     // count the letter n-gram anew
     double minutes;
     long steps;
     uint64_t seed;

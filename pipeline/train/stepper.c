@@ -21,8 +21,6 @@ constexpr float GRAMMAR_DECAY = 0.02F;
 // The nets have no normalization, and a bias at the full rate would drown their small signals.
 constexpr float BIAS_RATE = 0.3F;
 
-enum { MUON_LEAST_SIDE = 32 };
-
 struct cr_stepper {
     cr_model *model;
     cr_stepper_plan plan;
@@ -117,7 +115,7 @@ CR_VECTORIZED static bool gather(const cr_stepper *stepper, const nn_parameter *
 }
 
 static nn_step step_for(const nn_parameter *parameter, float rate) {
-    if (cr_min(parameter->rows, parameter->columns) >= MUON_LEAST_SIDE) {
+    if (cr_min(parameter->rows, parameter->columns) >= NN_MUON_LEAST_SIDE) {
         return (nn_step){NN_MUON, rate, MATRIX_MOMENTUM, MATRIX_DECAY, 0};
     }
     if (strncmp(parameter->name, "grammar.", strlen("grammar.")) == 0) {

@@ -7,6 +7,7 @@
 #include "pipeline/stages/values.h"
 #include "pipeline/synth/synth.h"
 #include "pipeline/train/fresh_model.h"
+#include "pipeline/train/prose.h"
 #include "tests/unit/unit.h"
 
 #include <string.h>
@@ -137,6 +138,41 @@ START_TEST(every_spelling_of_an_amount_adds_up_to_it) {
 }
 END_TEST
 
+static float prose_score(const cr_model *model, const char *text) {
+    fst_graph line = fst_from_strings(&text, 1, &arena);
+    fst_graph paths = fst_compose(&line, &model->prose.graph, FST_NO_BEAM, &arena);
+    return fst_forward(&paths, &arena);
+}
+
+START_TEST(prose_prefers_known_spellings_and_refuses_none) {
+    enum { LINES = 50 };
+    cr_model *counted = cr_model_fresh(CR_SMALL_SIZE, 1, nullptr);
+    cr_example labelled = {.label.values[CR_LABEL_TEXT] = (char[]){"Zxqvy Ltd"}};
+    const cr_example *examples[LINES];
+    for (int i = 0; i < LINES; i++) {
+        examples[i] = &labelled;
+    }
+    cr_count_prose(counted, examples, LINES, &arena);
+    nn_archive_writer writer = {.arena = &arena};
+    cr_model_put(counted, NN_BFLOAT16, &writer);
+    nn_archive archive = nn_archive_finish(&writer);
+    cr_model *model = cr_model_open(&archive, nullptr, false, nullptr);
+    ck_assert_float_gt(prose_score(model, "mary smith"), prose_score(model, "mary smilh") + 1);
+    ck_assert_float_gt(prose_score(model, "zxqvy"), prose_score(model, "zxqyv") + 1);
+    cr_random random = {4};
+    for (int trial = 0; trial < 50; trial++) {
+        char text[12] = "";
+        for (int i = 0; i < 11; i++) { // any character but the last, the scribble
+            int any = cr_below(&random, sizeof CR_WRITING_ALPHABET - 2);
+            text[i] = (char)cr_lower_case(CR_WRITING_ALPHABET[any]);
+        }
+        ck_assert_float_gt(prose_score(model, text), -25);
+    }
+    cr_model_free(model);
+    cr_model_free(counted);
+}
+END_TEST
+
 START_TEST(micr_lines_split_by_their_country) {
     checkread_micr_parts personal = cr_micr_split("T123456780T0012345U1001A0000123456A");
     ck_assert_str_eq(personal.routing, "123456780");
@@ -157,4 +193,4 @@ END_TEST
 
 UNIT_MAIN(figures_have_their_values, words_have_their_values, dates_follow_the_locale,
           what_the_generator_writes_has_its_value, every_spelling_of_an_amount_adds_up_to_it,
-          micr_lines_split_by_their_country)
+          prose_prefers_known_spellings_and_refuses_none, micr_lines_split_by_their_country)
