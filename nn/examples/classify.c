@@ -35,6 +35,7 @@ typedef struct {
     nn_net layers;
     nn_step step; // with the starting rate
     int batch, classes;
+    float smoothing; // share of the log loss's target that is spread over all classes
     nn_tensor shape; // of one input
     bool is_sound;   // rows are channels and columns are time
     bool gives_distances;
@@ -65,8 +66,9 @@ static void build(learner *l, const nn_idx_set *set) {
         l->shape = (nn_tensor){28, 28, 1, nullptr};
         l->step = (nn_step){NN_MUON, 0.003F, 0.9F, 0.1F, 0};
         l->batch = 4 * NN_LANES;
-        built = BUILD(l, SQUARE(24, 5, NN_RECTIFY), max, SAME(48, NN_RECTIFY),
-                      SAME(48, NN_RECTIFY | NN_RESIDUAL), max, SAME(72, NN_RECTIFY),
+        l->smoothing = 0.1F;
+        built = BUILD(l, SQUARE(24, 5, NN_RECTIFY), max, SAME(36, NN_RECTIFY),
+                      SAME(36, NN_RECTIFY | NN_RESIDUAL), max, SAME(72, NN_RECTIFY),
                       SAME(72, NN_RECTIFY | NN_RESIDUAL), max, SQUARE(120, 3, NN_RECTIFY),
                       NN_LINEAR(l->classes, 0));
     } else if (strcmp(l->net, "time-delay") == 0) {
@@ -136,9 +138,13 @@ static void add_loss(const learner *l, const float *scores, int right, float *gr
             targets[i] = (float)(i == right) - (float)l->gives_distances;
         }
         nn_squared_loss(scores, targets, l->classes, 1.0F / l->batch, gradient);
+    } else if (strcmp(l->loss, "perceptron") == 0) {
+        nn_perceptron_loss(scores, l->classes, right, 1.0F / l->batch, gradient);
     } else {
-        (strcmp(l->loss, "log") == 0 ? nn_class_loss : nn_perceptron_loss)(
-            scores, l->classes, right, 1.0F / l->batch, gradient);
+        nn_class_loss(scores, l->classes, right, 1.0F / l->batch, gradient);
+        for (int i = 0; i < l->classes; i++) {
+            gradient[i] += l->smoothing * ((float)(i == right) - 1.0F / l->classes) / l->batch;
+        }
     }
 }
 
