@@ -78,6 +78,11 @@ START_TEST(words_have_their_values) {
         {"One hundred and five", "105.00"},
         {"Two lacs seventy thousand only", "270000.00"},
         {"Rupees one crore two lakh and paise fifty only", "10200000.50"},
+        {"Twenty five cents", "0.25"},
+        {"Fifty cts", "0.50"},
+        {"Twenty and five cents", "20.05"},
+        {"Twenty dollars five cents", "20.05"},
+        {"Six and 10/100 cents", "6.10"},
         {"Two thousand three thousand", ""},
         {"Acme Supply", ""}};
     assert_values(CR_GRAMMAR_LEGAL, CASES, CR_COUNT(CASES));

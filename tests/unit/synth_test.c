@@ -218,8 +218,8 @@ START_TEST(checks_have_a_line_for_each_value) {
         cr_random random = cr_random_stream(6, (uint64_t)i);
         synth_sample sample;
         cr_arena_reset(&arena);
-        synth_check(assets, &(synth_mix){i % 2 == 0 ? 1 : 0, 0.1F, 0.2F, 0}, &random, &arena,
-                    &sample);
+        synth_check(assets, &(synth_mix){.differ = i % 2 == 0, .blank = 0.1F, .other = 0.2F},
+                    &random, &arena, &sample);
         kinds[sample.kind]++;
         int lines[CR_LINE_KINDS] = {};
         int struck[CR_LINE_KINDS] = {};

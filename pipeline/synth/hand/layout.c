@@ -96,6 +96,13 @@ static void shape_letter(hand_draft *draft, int code, int position, int rest, ha
     slot->measures = true;
 }
 
+// Some hands squeeze a comma in under the digits, so that it may touch both.
+static bool tucks_commas(const synth_writer *writer) {
+    cr_random habit = hand_habit(writer, HAND_TOPIC_SIGNS);
+    return !writer->typeset &&
+           cr_chance(&habit, writer->school == SYNTH_HAND_AMERICAN ? 0.15F : 0.3F);
+}
+
 static void shape_sign(hand_draft *draft, int code, int next, hand_slot *slot) {
     const synth_writer *writer = draft->writer;
     cr_random habit = hand_habit(writer, HAND_TOPIC_SIGNS + code);
@@ -110,6 +117,9 @@ static void shape_sign(hand_draft *draft, int code, int next, hand_slot *slot) {
                                                              : 0.1F; // may stand on the line
         slot->base += cr_uniform(&habit, -0.06F, lift) + hand_slip(draft, 0.04F);
         slot->gap += cr_uniform(&habit, 0, 0.15F);
+        if (hand_is_digit(draft->last) && tucks_commas(writer)) {
+            slot->gap = cr_uniform(draft->random, -0.14F, 0.06F);
+        }
     } else if (code == '.') {
         bool floats = hand_is_digit(draft->last) && cr_chance(&habit, american ? 0.15F : 0.35F);
         slot->base += cr_uniform(&habit, -0.03F, floats ? 0.45F : 0.1F);
@@ -173,7 +183,9 @@ static void put_character(hand_draft *draft, const char *text, int position, flo
     } else if (!writer->typeset) {
         shape_sign(draft, code, text[1], &slot);
     }
-    if (draft->last == ',' || draft->last == '.') {
+    if (draft->last == ',' && hand_is_digit(code) && tucks_commas(writer)) {
+        slot.gap = cr_uniform(draft->random, -0.08F, 0.12F);
+    } else if (draft->last == ',' || draft->last == '.') {
         slot.gap = cr_maxf(slot.gap, 0.1F) * cr_uniform(draft->random, 0.5F, 1.3F);
     }
     if (pitch > 0) {
