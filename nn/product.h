@@ -19,8 +19,8 @@ bool nn_arithmetic_available(nn_arithmetic arithmetic);
 // numbers are floating.
 int nn_signed_limit(nn_arithmetic arithmetic);
 
-// Rounds to what the kernel takes on its left. An integer is `value` * `gain` + `zero`; if `zero`
-// is not 0, it is rounded up or down at random, so that small values survive on average.
+// Rounds to what the kernel takes on its left. An integer is `value` * `gain` + `zero`; one with a
+// sign is rounded up or down at random, so that small values survive on average.
 void nn_round_to_halves(const float *values, int count, float gain, void *numbers);
 void nn_round_to_bytes(const float *values, int count, float gain, int zero, void *numbers);
 

@@ -51,7 +51,7 @@ KERNEL_PART __m256i widen(__m256i pairs) {
 KERNEL_PART __m256i add_dot(__m256i sum, __m256i left, __m256i right, const summing way) {
     alignas(32) static const int16_t ONES[] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
     __m256i products;
-    if (way == NARROW_BYTES) {
+    if (way == NARROW_BYTES) { // NOLINT(bugprone-branch-clone): it does not compare instructions
         __asm__("vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0"
                 : "+x"(sum), "=&x"(products)
                 : "x"(left), "x"(right));

@@ -45,10 +45,15 @@ KERNEL void nn_round_to_bytes_avx2(const float *values, int count, float gain, i
     }
 }
 
+// At random, by each value's last bits. A softmax's gradient is one large number and many tiny ones
+// that balance it; were those lost, scores and features would grow without end.
 KERNEL void nn_round_to_shorts_avx2(const float *values, int count, float gain, void *numbers) {
     int16_t *shorts = numbers;
     for (int i = 0; i < count; i++) {
-        shorts[i] = (int16_t)(int32_t)__builtin_rintf(values[i] * gain);
+        int32_t bits;
+        memcpy(&bits, values + i, sizeof bits);
+        float dither = (float)((int32_t)((uint32_t)bits << 20) >> 20) / 4096;
+        shorts[i] = (int16_t)(int32_t)__builtin_rintf(values[i] * gain + dither);
     }
 }
 

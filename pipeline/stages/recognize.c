@@ -97,7 +97,7 @@ fst_graph cr_character_lattice(const cr_line *line, float depth, bool wild, cr_a
         }
         const float *scores = nn_tensor_at(&line->classes, 0, line->rows[i]);
         // Listed without a branch: which classes pass is unpredictable.
-        int passing[CR_MAX_ALPHABET], count = 0;
+        int passing[CR_MAX_ALPHABET] = {}, count = 0;
         for (int c = 0; c < classes; c++) {
             passing[count] = c;
             count += scores[c] >= least;

@@ -240,6 +240,33 @@ START_TEST(small_gradients_survive_bytes_on_average) {
 }
 END_TEST
 
+// Like a softmax's: the numbers add up to 0, and all but one are far below its last bit.
+START_TEST(a_gradient_of_many_tiny_numbers_stays_balanced) {
+    enum { ROWS = 400, CLASSES = 92 };
+    for (nn_arithmetic arithmetic = NN_HALVES; arithmetic <= NN_BYTES; arithmetic *= 2) {
+        bench *b = run(&(nn_layer_spec)NN_LINEAR(CLASSES, 0), 1, (nn_tensor){ROWS, 1, 4, nullptr},
+                       arithmetic, arithmetic);
+        cr_random random = {2};
+        float *slopes = CR_ZEROS(&b->arena, float, ROWS *CLASSES);
+        for (int i = 0; i < ROWS * CLASSES; i++) {
+            b->input.values[i % (4 * ROWS)] = 1;
+            slopes[i] += cr_uniform(&random, 0, 1e-3F);
+            slopes[0] -= i ? slopes[i] : slopes[0];
+        }
+        float large = -slopes[0], sum = 0;
+        float *gradients = CR_ZEROS(&b->arena, float, b->weights.total);
+        nn_trace trace;
+        nn_net_forward(&b->net, b->input, &trace, &b->arena);
+        nn_net_backward(&b->net, &trace, slopes, gradients, false, &b->arena);
+        for (int c = 0; c < CLASSES; c++) {
+            sum += gradients[b->net.layers[0].weight->offset + c];
+        }
+        ck_assert_float_lt(fabsf(sum), large / 2);
+        finish(b);
+    }
+}
+END_TEST
+
 START_TEST(a_convolution_sums_its_window) {
     bench *b = run(&(nn_layer_spec)NN_TIME_DELAY(1, 0, 2), 1, (nn_tensor){5, 1, 1, nullptr}, 0, 0);
     memcpy(b->input.values, (float[]){1, 2, 3, 4, 5}, 5 * sizeof(float));
@@ -330,6 +357,6 @@ END_TEST
 
 UNIT_MAIN(a_lane_matches_the_plain_path, wide_and_narrow_tiles_agree,
           every_brick_matches_finite_differences, vector_kernels_match_the_plain_path,
-          small_gradients_survive_bytes_on_average, a_convolution_sums_its_window,
-          losses_match_finite_differences, every_optimizer_finds_a_target,
-          archives_keep_weights_and_show_any_damage)
+          small_gradients_survive_bytes_on_average, a_gradient_of_many_tiny_numbers_stays_balanced,
+          a_convolution_sums_its_window, losses_match_finite_differences,
+          every_optimizer_finds_a_target, archives_keep_weights_and_show_any_damage)
