@@ -4,6 +4,7 @@
 #include "nn/loss.h"
 #include "pipeline/stages/alphabet.h"
 #include "pipeline/stages/spelling.h"
+#include "pipeline/train/text_loss.h"
 
 const char CR_GARBAGE[] = "?"; // known by its address
 
@@ -133,7 +134,17 @@ float cr_learn_crop(cr_pupil *pupil, const cr_image *image, const cr_cut *cut,
     if (doubted && *value && contradicts(&field, value, WRONG_CROP)) {
         return NAN;
     }
+    long unreached = pupil->tally.unreachable;
     float loss = learn_outcome(pupil, &field, value);
+    // An untrained recognizer's pruned lattice lacks the value, and would never get a gradient.
+    if (kind == CHECKREAD_DIGITS && value != CR_GARBAGE && pupil->tally.unreachable > unreached) {
+        const cr_line *line = &field.looks[0]->line;
+        if (!(pupil->frozen & CR_FREEZE_RECOGNIZER) &&
+            isfinite(cr_text_loss(line, value, nullptr, 1, &pupil->arena))) {
+            cr_recognize_backward(line, pupil->frozen & CR_FREEZE_SEGMENTS, pupil->gradients,
+                                  &pupil->arena);
+        }
+    }
     finish_field(pupil, &field);
     return loss;
 }

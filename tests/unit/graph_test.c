@@ -245,6 +245,21 @@ START_TEST(a_small_model_learns_to_read_from_scratch) {
 }
 END_TEST
 
+START_TEST(digits_alone_teach_an_untrained_recognizer) {
+    cr_model *model = cr_model_fresh(CR_SMALL_SIZE, 1, nullptr);
+    cr_pupil pupil = {.model = model};
+    pupil.gradients = CR_ZEROS(&pupil.arena, float, model->weights.total);
+    cr_image crop = cr_image_new(&pupil.arena, 120, 40, 200);
+    cr_cut cut = cr_usual_cut((cr_frame){10, 110, 20, 21, 0});
+    cr_learn_crop(&pupil, &crop, &cut, CHECKREAD_DIGITS, "1207", false);
+    const float *biases = pupil.gradients + named(model, "writing.classifier.0.bias")->offset;
+    ck_assert_float_lt(biases[7], -0.5F);
+    ck_assert_float_gt(biases[8], 0);
+    cr_arena_free(&pupil.arena);
+    cr_model_free(model);
+}
+END_TEST
+
 START_TEST(the_seed_settles_the_weights) {
     synth_assets *assets = synth_assets_open(&(synth_sources){}, nullptr);
     cr_arena arena = {};
@@ -264,4 +279,5 @@ START_TEST(the_seed_settles_the_weights) {
 END_TEST
 
 UNIT_MAIN(the_hmm_matches_finite_differences, the_amounts_gradient_reaches_every_stage,
-          a_small_model_learns_to_read_from_scratch, the_seed_settles_the_weights)
+          a_small_model_learns_to_read_from_scratch, digits_alone_teach_an_untrained_recognizer,
+          the_seed_settles_the_weights)
