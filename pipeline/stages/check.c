@@ -25,19 +25,22 @@ cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkrea
                                             [CHECKREAD_LOCALE_CA] = CR_GRAMMAR_DATE_CANADA,
                                             [CHECKREAD_LOCALE_IN] = CR_GRAMMAR_DATE_INDIA};
     cr_grammar_kind grammar = kind == CHECKREAD_DATE ? DATES[locale] : GRAMMARS[kind];
-    bool training = located && located->gradient;
-    bool prose = grammar == CR_GRAMMAR_TEXT && model->prose.graph.node_count && !training;
-    return (cr_field){
-        .recognizer = kind == CHECKREAD_MICR     ? &model->micr
-                      : kind == CHECKREAD_DIGITS ? &model->digits
-                                                 : &model->writing,
-        .language = {grammar, prose ? &model->prose : &model->grammars[grammar], nullptr},
-        .image = image,
-        .located = located,
-        .training = training,
-        .stretch = kind == CHECKREAD_COURTESY ? model->figures_stretch : 1,
-        .first_change = CR_UNCHANGED,
-        .arena = arena};
+    return (cr_field){.recognizer = kind == CHECKREAD_MICR     ? &model->micr
+                                    : kind == CHECKREAD_DIGITS ? &model->digits
+                                                               : &model->writing,
+                      .language = {grammar, &model->grammars[grammar], nullptr},
+                      .image = image,
+                      .located = located,
+                      .training = located && located->gradient,
+                      .stretch = kind == CHECKREAD_COURTESY ? model->figures_stretch : 1,
+                      .first_change = CR_UNCHANGED,
+                      .arena = arena};
+}
+
+void cr_field_use_prose(cr_field *field, const cr_model *model) {
+    if (field->language.kind == CR_GRAMMAR_TEXT && model->prose.graph.node_count) {
+        field->language.grammar = &model->prose;
+    }
 }
 
 static cr_check *locate_page(const cr_model *model, cr_page page, bool training, cr_arena *arena) {
@@ -132,6 +135,7 @@ void cr_check_read(cr_check *check, const cr_model *model, checkread_locale loca
         cr_field_look_again(&check->date);
     }
     check->payee = cr_field_for(model, CHECKREAD_PAYEE, locale, image, located, arena);
+    cr_field_use_prose(&check->payee, model);
     cr_field_read_page(&check->payee, CR_LINE_PAYEE);
 }
 

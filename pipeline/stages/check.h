@@ -20,6 +20,8 @@ typedef struct {
 // A field that is ready to be read. `kind` is not CHECKREAD_WHOLE_CHECK.
 cr_field cr_field_for(const cr_model *model, checkread_field_kind kind, checkread_locale locale,
                       const cr_image *image, const cr_located *located, cr_arena *arena);
+// For reading only: free text is steered by the model's letter n-gram, if it has one.
+void cr_field_use_prose(cr_field *field, const cr_model *model);
 
 // Cuts the region out, turns it upright and runs the locator.
 cr_check *cr_check_locate(const cr_model *model, const cr_image *source, const cr_region *region,

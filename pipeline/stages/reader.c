@@ -108,7 +108,8 @@ cr_field *cr_read_crop(const cr_reader *reader, const cr_image *image, cr_arena 
     *field = cr_field_for(reader->model, reader->field, reader->locale, image, nullptr, arena);
     if (reader->constraint.node_count) { // it alone says what is likely
         field->language.constraint = &reader->constraint;
-        field->language.grammar = &reader->model->grammars[field->language.kind];
+    } else {
+        cr_field_use_prose(field, reader->model);
     }
     cr_cut cut = cr_cut_of_crop(image, arena);
     cr_field_read_crop(field, &cut);

@@ -129,7 +129,6 @@ float cr_learn_crop(cr_pupil *pupil, const cr_image *image, const cr_cut *cut,
     cr_field field =
         cr_field_for(pupil->model, kind, CHECKREAD_LOCALE_AUTO, image, nullptr, &pupil->arena);
     field.training = true;
-    field.language.grammar = &pupil->model->grammars[field.language.kind]; // prose learns nothing
     cr_field_read_crop(&field, cut);
     if (doubted && *value && contradicts(&field, value, WRONG_CROP)) {
         return NAN;
