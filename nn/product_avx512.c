@@ -27,17 +27,18 @@ KERNEL void nn_round_to_bfloats_avx512(const float *values, int count, void *num
 
 KERNEL void nn_round_to_bytes_avx512(const float *values, int count, float gain, int zero,
                                      void *numbers) {
-    // In fixed point, with 8 bits of fraction. A value's last bits are as good as random.
-    __m512 gains = _mm512_set1_ps(256 * gain);
-    __m512i offset = _mm512_set1_epi32(zero ? 256 * zero : 128);
-    __m512i noise = _mm512_set1_epi32(zero ? 255 : 0);
+    // In fixed point, with 16 bits of fraction.
+    __m512 gains = _mm512_set1_ps(0x1p16F * gain);
+    __m512i offset = _mm512_set1_epi32(zero ? zero << 16 : 1 << 15);
+    __m512i scrambler = _mm512_set1_epi32(zero ? (int)NN_SCRAMBLER : 0);
     for (int i = 0; i < count; i += LANES) {
         __mmask16 lanes = first_lanes(count - i);
         __m512 value = _mm512_maskz_loadu_ps(lanes, values + i);
         __m512i fixed = _mm512_add_epi32(_mm512_cvtps_epi32(value * gains), offset);
-        fixed = _mm512_add_epi32(fixed, _mm512_castps_si512(value) & noise);
+        __m512i noise = _mm512_mullo_epi32(_mm512_castps_si512(value), scrambler);
+        fixed = _mm512_add_epi32(fixed, _mm512_srli_epi32(noise, 16));
         _mm_mask_storeu_epi8((uint8_t *)numbers + i, lanes,
-                             _mm512_cvtusepi32_epi8(_mm512_srli_epi32(fixed, 8)));
+                             _mm512_cvtusepi32_epi8(_mm512_srli_epi32(fixed, 16)));
     }
 }
 

@@ -26,6 +26,7 @@ static const char HELP[] =
     "      --global P       of those, the share that train the whole graph on values\n"
     "      --rate R         learning rate at the start\n"
     "      --final-rate R   and at the end; default 0\n"
+    "      --batch N        N times as many lessons in each step; long runs gain from 2\n"
     "      --freeze PART    locator, segments or recognizer\n"
     "      --hmm            read --field digits by an HMM, in place of the segment lattice\n"
     "      --prose          count the letter n-gram for free text anew, with DATA's text labels\n"
@@ -44,6 +45,7 @@ enum {
     GLOBAL,
     RATE,
     FINAL_RATE,
+    BATCH,
     FREEZE,
     HMM,
     PROSE,
@@ -73,6 +75,7 @@ static cr_run_options parse(int argc, char **argv) {
                                             {"global", required_argument, nullptr, GLOBAL},
                                             {"rate", required_argument, nullptr, RATE},
                                             {"final-rate", required_argument, nullptr, FINAL_RATE},
+                                            {"batch", required_argument, nullptr, BATCH},
                                             {"freeze", required_argument, nullptr, FREEZE},
                                             {"hmm", no_argument, nullptr, HMM},
                                             {"prose", no_argument, nullptr, PROSE},
@@ -81,7 +84,7 @@ static cr_run_options parse(int argc, char **argv) {
                                             {"fonts", required_argument, nullptr, FONTS},
                                             {0}};
     cr_run_options options = {
-        .seed = 1, .threads = cli_jobs(nullptr), .generated = -1, .global = -1};
+        .seed = 1, .batch = 1, .threads = cli_jobs(nullptr), .generated = -1, .global = -1};
     for (int option; (option = cli_next_option(argc, argv, OPTIONS, HELP)) != -1;) {
         switch (option) {
         case 'o':
@@ -119,6 +122,9 @@ static cr_run_options parse(int argc, char **argv) {
             break;
         case FINAL_RATE:
             options.final_rate = (float)cli_number("--final-rate", optarg, 0, 0.1);
+            break;
+        case BATCH:
+            options.batch = (int)cli_integer("--batch", optarg, 1, 1000);
             break;
         case FREEZE:
             options.frozen |= 1U << cli_choice("--freeze", optarg, "locator|segments|recognizer");

@@ -317,7 +317,7 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
         options->frozen | (options->from_scratch || options->keep_last ? 0 : CR_FREEZE_DECISION);
     s->stepper =
         cr_stepper_new(s->model, &(cr_stepper_plan){cr_course_lesson, &s->course, options->threads,
-                                                    STEP_WORK, options->seed, frozen});
+                                                    STEP_WORK * options->batch, options->seed, frozen});
     nn_weights_get(&s->model->weights,
                    s->first = CR_ZEROS(&s->arena, float, s->model->weights.total));
     nn_weights_get(&s->model->weights,

@@ -12,11 +12,7 @@
 #endif
 
 constexpr float MATRIX_MOMENTUM = 0.95F;
-// Weights settle at a size that grows with rate over decay. Were the decay to stay as the rate
-// falls, most layers would shrink, and the first few would swell in a few channels, which spoils
-// bytes.
-constexpr float MATRIX_DECAY = 0.12F;
-constexpr float FULL_DECAY_RATE = 0.001F;
+constexpr float MATRIX_DECAY = 0.1F;
 constexpr float ADAM_MOMENTUM = 0.9F;
 // Arc weights are counts of rare events: they move by plain steps, and drift back to as written.
 constexpr float GRAMMAR_RATE = 10;
@@ -119,16 +115,15 @@ CR_VECTORIZED static bool gather(const cr_stepper *stepper, const nn_parameter *
 }
 
 static nn_step step_for(const nn_parameter *parameter, float rate) {
-    float decay = MATRIX_DECAY * cr_minf(rate / FULL_DECAY_RATE, 1);
     if (cr_min(parameter->rows, parameter->columns) >= NN_MUON_LEAST_SIDE) {
-        return (nn_step){NN_MUON, rate, MATRIX_MOMENTUM, decay, 0};
+        return (nn_step){NN_MUON, rate, MATRIX_MOMENTUM, MATRIX_DECAY, 0};
     }
     if (strncmp(parameter->name, "grammar.", strlen("grammar.")) == 0) {
         bool arcs = strstr(parameter->name, ".learned");
         return (nn_step){NN_SGD, (arcs ? GRAMMAR_RATE : 1) * rate, 0, arcs ? GRAMMAR_DECAY : 0, 0};
     }
     rate *= strstr(parameter->name, ".bias") ? BIAS_RATE : 1;
-    return (nn_step){NN_ADAM, rate, ADAM_MOMENTUM, parameter->rows > 1 ? decay : 0, 0};
+    return (nn_step){NN_ADAM, rate, ADAM_MOMENTUM, parameter->rows > 1 ? MATRIX_DECAY : 0, 0};
 }
 
 static void update(void *context, int index, int thread) {

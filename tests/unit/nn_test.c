@@ -226,10 +226,12 @@ START_TEST(small_gradients_survive_bytes_on_average) {
     static float values[COUNT];
     static uint8_t bytes[COUNT];
     cr_random random = {9};
-    for (int sign = -1; sign <= 1 && nn_arithmetic_available(NN_BYTES); sign += 2) {
+    for (int trial = 0; trial < 4 && nn_arithmetic_available(NN_BYTES); trial++) {
+        float sign = trial % 2 ? 1 : -1;
+        float taken_off = trial < 2 ? 0 : 256; // a difference of large numbers ends in zeros
         double sum = 0;
         for (int i = 0; i < COUNT; i++) {
-            values[i] = sign * cr_uniform(&random, 0, 0.2F);
+            values[i] = sign * (cr_uniform(&random, 0, 0.2F) + taken_off - taken_off);
         }
         nn_round_to_bytes(values, COUNT, 1, 128, bytes);
         for (int i = 0; i < COUNT; i++) {
