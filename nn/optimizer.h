@@ -4,7 +4,11 @@
 
 #include "nn/weights.h"
 
-enum { NN_MUON_LEAST_SIDE = 32 }; // a thinner matrix learns better by Adam
+// A thin matrix learns better by Adam.
+static inline bool nn_suits_muon(const nn_parameter *parameter) {
+    enum { LEAST_SIDE = 32 };
+    return parameter->rows >= LEAST_SIDE && parameter->columns >= LEAST_SIDE;
+}
 
 typedef enum {
     NN_SGD,

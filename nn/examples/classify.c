@@ -226,8 +226,8 @@ static void train(learner *l, const nn_idx_set *set) {
             step.rate = l->step.rate * (1 - done) * cr_minf((float)++step.number / 100, 1);
             for (int i = 0; i < l->weights.count; i++) {
                 nn_parameter *parameter = &l->weights.parameters[i];
-                bool thin = cr_min(parameter->rows, parameter->columns) < NN_MUON_LEAST_SIDE;
-                step.rule = thin && l->step.rule == NN_MUON ? NN_ADAM : l->step.rule;
+                step.rule =
+                    l->step.rule == NN_MUON && !nn_suits_muon(parameter) ? NN_ADAM : l->step.rule;
                 nn_update(parameter, gradients, &moments, &step, &l->arena);
             }
             done = cr_maxf((epoch + (float)first / count) / l->epochs,

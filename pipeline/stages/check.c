@@ -83,7 +83,7 @@ checkread_locale cr_check_locale(const cr_check *check) {
 }
 
 static bool is_doubtful(const cr_field *field) {
-    return field->absent < -0.1F && (!field->reading_count || field->readings[0].score < DOUBTFUL);
+    return field->absent < -0.1F && cr_field_best_score(field) < DOUBTFUL;
 }
 
 static void read_amount(cr_check *check, const cr_model *model, double threshold) {
@@ -97,7 +97,7 @@ static void read_amount(cr_check *check, const cr_model *model, double threshold
             return;
         }
         for (cr_field *side = check->amounts; side < check->amounts + CR_SIDES; side++) {
-            if (!side->reading_count || side->readings[0].score < SURE_SIDE) {
+            if (cr_field_best_score(side) < SURE_SIDE) {
                 cr_field_look_again(side);
             }
         }
@@ -142,8 +142,6 @@ void cr_check_read(cr_check *check, const cr_model *model, checkread_locale loca
 bool cr_check_is_convincing(const cr_check *check) {
     constexpr float LEGIBLE = -3;
     constexpr float SURE_FRONT = 0.999F;
-    const cr_field *words = &check->amounts[CR_LEGAL];
-    return check->front > SURE_FRONT ||
-           (check->micr.reading_count && check->micr.readings[0].score > LEGIBLE) ||
-           (words->reading_count && words->readings[0].score > LEGIBLE);
+    return check->front > SURE_FRONT || cr_field_best_score(&check->micr) > LEGIBLE ||
+           cr_field_best_score(&check->amounts[CR_LEGAL]) > LEGIBLE;
 }

@@ -127,7 +127,7 @@ unsigned cr_review_reasons(const cr_joint *joint, const cr_field sides[CR_SIDES]
             reasons |= CHECKREAD_REASON_STRUCK_OUT;
         } else if (cr_field_is_blank(field)) {
             reasons |= BLANK[side];
-        } else if (!field->reading_count || field->readings[0].score < READABLE) {
+        } else if (cr_field_best_score(field) < READABLE) {
             reasons |= UNREADABLE[side];
         } else {
             differ |= joint->candidates[0].sides[side] < field->readings[0].score + NEAR_BEST;

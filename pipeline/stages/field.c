@@ -257,7 +257,7 @@ cr_transcript cr_field_transcribe(const cr_field *field, const char *value) {
 bool cr_field_is_blank(const cr_field *field) {
     constexpr float LIKELY = -0.7F;
     constexpr float PLAUSIBLE = -1.5F;
-    if (field->reading_count && field->readings[0].score > PLAUSIBLE) {
+    if (cr_field_best_score(field) > PLAUSIBLE) {
         return false;
     }
     return field->absent > LIKELY || !*cr_field_transcribe(field, nullptr).text.text;

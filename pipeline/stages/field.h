@@ -55,6 +55,10 @@ void cr_field_search_page(cr_field *field, cr_line_kind kind, const char *value)
 // Adds other scales, shifts and margins of the likeliest look, and a wider search.
 void cr_field_look_again(cr_field *field);
 
+static inline float cr_field_best_score(const cr_field *field) {
+    return field->reading_count ? field->readings[0].score : FST_NEVER;
+}
+
 // The log probability of any value.
 float cr_field_score(const cr_field *field, const char *value);
 

@@ -113,7 +113,7 @@ cr_field *cr_read_crop(const cr_reader *reader, const cr_image *image, cr_arena 
     }
     cr_cut cut = cr_cut_of_crop(image, arena);
     cr_field_read_crop(field, &cut);
-    if (!field->reading_count || field->readings[0].score < DOUBTFUL_CROP) {
+    if (cr_field_best_score(field) < DOUBTFUL_CROP) {
         cr_field_look_again(field);
     }
     return field;

@@ -8,9 +8,6 @@
 constexpr float CLIPPED_SHARE = 0.03F;
 constexpr float CHIPPED_SHARE = 0.5F;
 constexpr float RESTYLED_SHARE = 0.8F;
-// A line with fewer mistakes than this teaches little, and mostly skips the backward pass.
-constexpr float HARD_LINE = 0.2F;
-constexpr float EASY_SHARE = 0.15F;
 
 cr_cut cr_jitter_cut(cr_cut cut, cr_random *random) {
     cr_frame *frame = &cut.frame;
@@ -65,8 +62,7 @@ static void learn_text(cr_pupil *pupil, const cr_strip *strip, const char *text,
     cr_recognize(micr ? &model->micr : &model->writing, strip->ink, INFINITY, true, &line,
                  &pupil->arena);
     float loss = cr_text_loss(&line, text, extents, 1, &pupil->arena);
-    bool taught = isfinite(loss) &&
-                  cr_chance(&pupil->random, cr_maxf(mistakes(&line, text) / HARD_LINE, EASY_SHARE));
+    bool taught = isfinite(loss) && cr_pupil_attends(pupil, mistakes(&line, text));
     if (taught) {
         cr_recognize_backward(&line, pupil->frozen & CR_FREEZE_SEGMENTS, pupil->gradients,
                               &pupil->arena);

@@ -1,7 +1,8 @@
-// What one training thread works with, and what it has measured.
+// What one share of a training step works with, and what it has measured.
 #ifndef PIPELINE_TRAIN_PUPIL_H
 #define PIPELINE_TRAIN_PUPIL_H
 
+#include "base/common.h"
 #include "pipeline/stages/locate.h"
 #include "pipeline/stages/model.h"
 
@@ -46,6 +47,13 @@ static inline void cr_pupil_note(cr_pupil *pupil, cr_loss_kind kind, float loss,
     } else {
         pupil->tally.unreachable++;
     }
+}
+
+// A line with few mistakes teaches little, and mostly skips the backward pass.
+static inline bool cr_pupil_attends(cr_pupil *pupil, float mistakes) {
+    constexpr float HARD_LINE = 0.2F;
+    constexpr float EASY_SHARE = 0.15F;
+    return cr_chance(&pupil->random, cr_maxf(mistakes / HARD_LINE, EASY_SHARE));
 }
 
 static inline void cr_pupil_teach_locator(cr_pupil *pupil, const cr_located *located) {

@@ -28,8 +28,6 @@ enum {
 constexpr float SCRATCH_RATE = 0.002F;
 constexpr float TUNING_RATE = 0.0004F;
 constexpr float NEW_FORM_RATE = 0.001F;
-constexpr float TUNING_GENERATED = 0.5F;
-constexpr float SCRATCH_GENERATED = 0.5F;
 constexpr float GLOBAL_SHARE = 0.06F;
 constexpr double LAST_STRETCH = 0.15; // of the run so far, once it is cut short
 
@@ -256,6 +254,17 @@ static bool open_model(run_state *s, cr_error *error) {
     return s->model;
 }
 
+static float generated_share(const cr_part *training, bool scratch) {
+    enum { FEW = 200 };
+    int crops = 0;
+    for (int i = 0; i < training->count; i++) {
+        const cr_label *label = &training->examples[i]->label;
+        crops += label->values[CR_LABEL_DIGITS] || label->values[CR_LABEL_TEXT];
+    }
+    // A generated lesson takes several times as long as a crop does.
+    return training->count < FEW && !scratch ? 0.8F : 2 * crops > training->count ? 0.15F : 0.5F;
+}
+
 static void settle_defaults(run_state *s) {
     cr_run_options *options = &s->options;
     bool scratch = options->from_scratch;
@@ -265,7 +274,7 @@ static void settle_defaults(run_state *s) {
     options->rate = options->rate > 0 ? options->rate : scratch ? SCRATCH_RATE : tuning;
     options->final_rate = cr_maxf(options->final_rate, 0);
     if (options->generated < 0) {
-        options->generated = scratch ? SCRATCH_GENERATED : count < 200 ? 0.8F : TUNING_GENERATED;
+        options->generated = generated_share(&s->split.training, scratch);
     }
     options->global = options->global < 0 ? GLOBAL_SHARE : options->global;
     long steps = scratch ? 20000 + count : cr_clamp(2 * count, 300, 2000) + count / 2;
@@ -275,15 +284,29 @@ static void settle_defaults(run_state *s) {
     s->state.settings ^= s->split.checksum ^ (uint32_t)options->seed;
 }
 
+static void start_stepper(run_state *s, const cr_verdict *before) {
+    const cr_run_options *options = &s->options;
+    // The decision would grow sure on examples that the nets have come to know by heart.
+    unsigned frozen =
+        options->frozen | (options->from_scratch || options->keep_last ? 0 : CR_FREEZE_DECISION);
+    // Where the words are read and the figures are not, the locator has far to go.
+    bool new_form =
+        before->fields[CHECKREAD_COURTESY].right < 0.6 * before->fields[CHECKREAD_LEGAL].right;
+    s->stepper = cr_stepper_new(
+        s->model, &(cr_stepper_plan){cr_course_lesson, &s->course, options->threads,
+                                     (long)STEP_WORK * options->batch, options->seed, frozen,
+                                     new_form ? cr_maxf(NEW_FORM_RATE / options->rate, 1) : 1});
+    const nn_weights *weights = &s->model->weights;
+    nn_weights_get(weights, s->first = CR_ZEROS(&s->arena, float, weights->total));
+    nn_weights_get(weights, s->best = CR_ZEROS(&s->arena, float, weights->total));
+}
+
 static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr_error *error) {
     const cr_run_options *options = &s->options;
     announce(s, "preparing");
     s->assets = open_model(s, error) ? synth_assets_open(&options->sources, error) : nullptr;
     if (!s->assets) {
         return false;
-    }
-    if (options->hmm && !s->model->digits.is_hmm && !cr_model_add_hmm(s->model)) {
-        return cr_fail(error, "the starting model has no room for an HMM");
     }
     result->self_labelled = cr_self_label(dataset, s->model, options->threads);
     s->split = cr_split_dataset(dataset, &s->arena);
@@ -312,28 +335,18 @@ static bool prepare(run_state *s, cr_dataset *dataset, cr_run_result *result, cr
                             s->letters,
                             options->generated,
                             options->global};
-    // The decision would grow sure on examples that the nets have come to know by heart.
-    unsigned frozen =
-        options->frozen | (options->from_scratch || options->keep_last ? 0 : CR_FREEZE_DECISION);
-    s->stepper =
-        cr_stepper_new(s->model, &(cr_stepper_plan){cr_course_lesson, &s->course, options->threads,
-                                                    STEP_WORK * options->batch, options->seed, frozen});
-    nn_weights_get(&s->model->weights,
-                   s->first = CR_ZEROS(&s->arena, float, s->model->weights.total));
-    nn_weights_get(&s->model->weights,
-                   s->best = CR_ZEROS(&s->arena, float, s->model->weights.total));
     result->threshold_before = s->model->threshold;
     // An untrained model's lattices are all doubt, and slow to search for nothing.
     result->before = options->from_scratch ? (cr_verdict){.error = INFINITY} : judge(s);
-    // Where the words are read and the figures are not, the locator has far to go.
-    const cr_field_scores *seen = result->before.fields;
-    if (seen[CHECKREAD_COURTESY].right < 0.6 * seen[CHECKREAD_LEGAL].right) {
-        cr_stepper_hasten_locator(s->stepper, cr_maxf(NEW_FORM_RATE / options->rate, 1));
-    }
     s->state.best_error =
         (float)(options->from_scratch || result->validated <= MAX_SAMPLED_VALIDATION
                     ? result->before.error
                     : validate(s, MAX_SAMPLED_VALIDATION).error);
+    // Only now, so that it has the starting model to beat, and not its own blank weights.
+    if (options->hmm && !s->model->digits.is_hmm && !cr_model_add_hmm(s->model)) {
+        return cr_fail(error, "the starting model has no room for an HMM");
+    }
+    start_stepper(s, &result->before);
     // Writing at once shows a bad output path before any time is spent.
     return options->resume ? resume(s, error) : save(s, true, error);
 }

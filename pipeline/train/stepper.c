@@ -21,16 +21,21 @@ constexpr float GRAMMAR_DECAY = 0.02F;
 // The nets have no normalization, and a bias at the full rate would drown their small signals.
 constexpr float BIAS_RATE = 0.3F;
 
+// Each thread's pupil ends at a different time, so those that are early take on these small ones.
+enum { SPARE_PUPILS = 4, SPARES_IN_A_SHARE = 16 };
+
 struct cr_stepper {
     cr_model *model;
     cr_stepper_plan plan;
     cr_arena memory;
+    int pupil_count;
     cr_pupil *pupils;
+    cr_arena *scratch; // for each thread
     nn_moments moments;
     int *updates;                 // for each parameter, how many it has had
     int order[NN_MAX_PARAMETERS]; // largest first, so that the threads end together
     long number;
-    float rate, locator_gain;
+    float rate;
 };
 
 cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
@@ -39,12 +44,13 @@ cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
     const nn_weights *weights = &model->weights;
     stepper->model = model;
     stepper->plan = *plan;
-    stepper->locator_gain = 1;
     stepper->moments = (nn_moments){CR_ZEROS(&memory, float, weights->total),
                                     CR_ZEROS(&memory, float, weights->total)};
     stepper->updates = CR_ZEROS(&memory, int, weights->count);
-    stepper->pupils = CR_ZEROS(&memory, cr_pupil, plan->threads);
-    for (int i = 0; i < plan->threads; i++) {
+    stepper->scratch = CR_ZEROS(&memory, cr_arena, plan->threads);
+    stepper->pupil_count = plan->threads + (plan->threads > 1 ? SPARE_PUPILS : 0);
+    stepper->pupils = CR_ZEROS(&memory, cr_pupil, stepper->pupil_count);
+    for (int i = 0; i < stepper->pupil_count; i++) {
         stepper->pupils[i] = (cr_pupil){.model = model,
                                         .frozen = plan->frozen,
                                         .gradients = CR_ZEROS(&memory, float, weights->total)};
@@ -62,13 +68,9 @@ cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan) {
     return stepper;
 }
 
-void cr_stepper_hasten_locator(cr_stepper *stepper, float gain) {
-    stepper->locator_gain = gain;
-}
-
 void cr_stepper_free(cr_stepper *stepper) {
     for (int i = 0; i < stepper->plan.threads; i++) {
-        cr_arena_free(&stepper->pupils[i].arena);
+        cr_arena_free(&stepper->scratch[i]);
     }
     cr_arena memory = stepper->memory;
     cr_arena_free(&memory);
@@ -81,26 +83,31 @@ static void flush_denormals(void) {
 #endif
 }
 
-static void learn(void *context, int index, int) {
+static void learn(void *context, int index, int thread) {
     cr_stepper *stepper = context;
     const cr_stepper_plan *plan = &stepper->plan;
     cr_pupil *pupil = &stepper->pupils[index];
     flush_denormals();
     pupil->random =
-        cr_random_stream(plan->seed, (uint64_t)stepper->number * CR_MAX_THREADS + index);
+        cr_random_stream(plan->seed, (uint64_t)stepper->number * stepper->pupil_count + index);
     pupil->tally = (cr_tally){};
-    for (pupil->work = 0; pupil->work < plan->work / plan->threads; pupil->work += 4) {
+    pupil->arena = stepper->scratch[thread];
+    long small = plan->work / plan->threads / SPARES_IN_A_SHARE;
+    long large = (plan->work - small * (stepper->pupil_count - plan->threads)) / plan->threads;
+    long share = index < plan->threads ? large : small;
+    for (pupil->work = 0; pupil->work < share; pupil->work += 4) {
         plan->lesson(plan->course, pupil);
         pupil->tally.lessons++;
         cr_arena_reset(&pupil->arena);
     }
+    stepper->scratch[thread] = pupil->arena;
 }
 
 // Sums into the first pupil's gradient. False if nothing reached the parameter, or nonsense did.
 CR_VECTORIZED static bool gather(const cr_stepper *stepper, const nn_parameter *parameter) {
     int size = nn_parameter_size(parameter);
     float *sum = stepper->pupils[0].gradients + parameter->offset, norm = 0;
-    for (int p = 1; p < stepper->plan.threads; p++) {
+    for (int p = 1; p < stepper->pupil_count; p++) {
         float *part = stepper->pupils[p].gradients + parameter->offset;
         for (int i = 0; i < size; i++) {
             sum[i] += part[i];
@@ -115,7 +122,7 @@ CR_VECTORIZED static bool gather(const cr_stepper *stepper, const nn_parameter *
 }
 
 static nn_step step_for(const nn_parameter *parameter, float rate) {
-    if (cr_min(parameter->rows, parameter->columns) >= NN_MUON_LEAST_SIDE) {
+    if (nn_suits_muon(parameter)) {
         return (nn_step){NN_MUON, rate, MATRIX_MOMENTUM, MATRIX_DECAY, 0};
     }
     if (strncmp(parameter->name, "grammar.", strlen("grammar.")) == 0) {
@@ -135,9 +142,10 @@ static void update(void *context, int index, int thread) {
         parameter == stepper->model->decision && stepper->plan.frozen & CR_FREEZE_DECISION;
     if (gather(stepper, parameter) && !frozen) {
         bool locates = strncmp(parameter->name, "locator.", strlen("locator.")) == 0;
-        nn_step step = step_for(parameter, stepper->rate * (locates ? stepper->locator_gain : 1));
+        nn_step step =
+            step_for(parameter, stepper->rate * (locates ? stepper->plan.locator_gain : 1));
         step.number = ++stepper->updates[stepper->order[index]];
-        nn_update(parameter, gradients, &stepper->moments, &step, &stepper->pupils[thread].arena);
+        nn_update(parameter, gradients, &stepper->moments, &step, &stepper->scratch[thread]);
     }
     memset(gradients + parameter->offset, 0, sizeof(float) * nn_parameter_size(parameter));
 }
@@ -146,10 +154,11 @@ void cr_stepper_step(cr_stepper *stepper, long number, float rate, cr_tally *tal
     int threads = stepper->plan.threads;
     stepper->number = number;
     stepper->rate = rate;
-    cr_parallel(learn, stepper, threads, threads);
+    cr_parallel(learn, stepper, stepper->pupil_count, threads);
     cr_parallel(update, stepper, stepper->model->weights.count, threads);
     cr_model_refresh_grammars(stepper->model);
-    for (const cr_pupil *pupil = stepper->pupils; pupil < stepper->pupils + threads; pupil++) {
+    for (int i = 0; i < stepper->pupil_count; i++) {
+        const cr_pupil *pupil = &stepper->pupils[i];
         for (int kind = 0; kind < CR_LOSS_KINDS; kind++) {
             tally->sum[kind] += pupil->tally.sum[kind];
             tally->count[kind] += pupil->tally.count[kind];

@@ -1,4 +1,4 @@
-// Training steps on several threads. Each thread learns from its own seeded lessons until it has
+// Training steps on several threads. Each pupil learns from its own seeded lessons until it has
 // done its share of work, and the gradients are summed in order, so a seed and a thread count
 // settle the weights.
 #ifndef PIPELINE_TRAIN_STEPPER_H
@@ -16,13 +16,12 @@ typedef struct {
     long work; // for each step, over all threads
     uint64_t seed;
     unsigned frozen;
+    float locator_gain; // its rate over the others'
 } cr_stepper_plan;
 
 typedef struct cr_stepper cr_stepper;
 
 cr_stepper *cr_stepper_new(cr_model *model, const cr_stepper_plan *plan);
-// From now on the locator's rate is `gain` times the others'.
-void cr_stepper_hasten_locator(cr_stepper *stepper, float gain);
 void cr_stepper_free(cr_stepper *stepper);
 
 // `number` counts from 1. Adds what was measured to `tally`.

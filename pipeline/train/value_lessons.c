@@ -18,7 +18,7 @@ constexpr float WRONG_CROP = -16;
 constexpr float CONTENDER = -7;
 
 static bool contradicts(const cr_field *field, const char *label, float wrong) {
-    return field->reading_count && field->readings[0].score > SURE &&
+    return cr_field_best_score(field) > SURE &&
            (*label ? cr_field_score(field, label) : field->absent) < wrong;
 }
 
@@ -34,15 +34,17 @@ static const char *as_value(const cr_field *field, const char *label) {
     return text;
 }
 
+// Infinite if no path yields the label.
 static float learn_outcome(cr_pupil *pupil, cr_field *field, const char *label) {
     float loss = -cr_field_outcome_backward(field, as_value(field, label), -1, pupil->gradients);
     cr_pupil_note(pupil, CR_LOSS_VALUE, loss, 1);
-    return isfinite(loss) ? loss : 0;
+    return loss;
 }
 
-static void finish_field(cr_pupil *pupil, cr_field *field) {
-    int columns = cr_field_backward(field, pupil->frozen & CR_FREEZE_SEGMENTS,
-                                    pupil->frozen & CR_FREEZE_RECOGNIZER, pupil->gradients);
+static void finish_field(cr_pupil *pupil, cr_field *field, bool attended) {
+    int columns =
+        cr_field_backward(field, pupil->frozen & CR_FREEZE_SEGMENTS,
+                          !attended || pupil->frozen & CR_FREEZE_RECOGNIZER, pupil->gradients);
     pupil->work +=
         columns / (field->language.kind == CR_GRAMMAR_MICR ? CR_MICR_COLUMNS_PER_WORK : 1);
 }
@@ -92,7 +94,7 @@ static float learn_amount(cr_pupil *pupil, cr_check *check, const cr_targets *ta
     }
     for (int side = 0; side < CR_SIDES; side++) {
         loss += labels[side] ? learn_outcome(pupil, &sides[side], labels[side]) : 0;
-        finish_field(pupil, &sides[side]);
+        finish_field(pupil, &sides[side], true);
     }
     return loss;
 }
@@ -111,7 +113,7 @@ float cr_learn_check(cr_pupil *pupil, cr_check *check, const cr_targets *targets
             const char *value = as_value(&field, values[kind]);
             if (!targets->doubted || !value || !contradicts(&field, value, WRONG_CROP)) {
                 loss += learn_outcome(pupil, &field, values[kind]);
-                finish_field(pupil, &field);
+                finish_field(pupil, &field, true);
             }
         }
     }
@@ -133,17 +135,17 @@ float cr_learn_crop(cr_pupil *pupil, const cr_image *image, const cr_cut *cut,
     if (doubted && *value && contradicts(&field, value, WRONG_CROP)) {
         return NAN;
     }
-    long unreached = pupil->tally.unreachable;
     float loss = learn_outcome(pupil, &field, value);
     // An untrained recognizer's pruned lattice lacks the value, and would never get a gradient.
-    if (kind == CHECKREAD_DIGITS && value != CR_GARBAGE && pupil->tally.unreachable > unreached) {
+    if (kind == CHECKREAD_DIGITS && value != CR_GARBAGE && isinf(loss)) {
         const cr_line *line = &field.looks[0]->line;
         if (!(pupil->frozen & CR_FREEZE_RECOGNIZER) &&
             isfinite(cr_text_loss(line, value, nullptr, 1, &pupil->arena))) {
             cr_recognize_backward(line, pupil->frozen & CR_FREEZE_SEGMENTS, pupil->gradients,
                                   &pupil->arena);
+            pupil->work += line->segments.spans.width / 2;
         }
     }
-    finish_field(pupil, &field);
+    finish_field(pupil, &field, !doubted || cr_pupil_attends(pupil, loss));
     return loss;
 }

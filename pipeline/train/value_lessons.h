@@ -18,7 +18,8 @@ typedef struct {
     bool doubted;            // a person's label, which may be wrong
 } cr_targets;
 
-// Each returns the loss, or NAN if a doubted label is so unlike the ink that it was left out.
+// Each returns the loss: infinite if no path yields a label, and NAN if a doubted label is so
+// unlike the ink that it was left out. A doubted crop that is read well mostly teaches nothing.
 
 // `check` is located, for training. The caller runs the locator's backward pass.
 float cr_learn_check(cr_pupil *pupil, cr_check *check, const cr_targets *targets,

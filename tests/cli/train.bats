@@ -23,6 +23,13 @@ train() {
     diff <(json --model same.model scans) <(json scans)
 }
 
+@test "an HMM that reads worse than the starting model does not replace it" {
+    checkread synth --field digits --count 20 --output crops
+    run -0 train crops/labels.csv --hmm --steps 3 --generated 0 --output same.model
+    [[ $output == *"Nothing improved"* ]]
+    diff <(json --field digits --model same.model crops) <(json --field digits crops)
+}
+
 @test "a wrong label and a missing image are listed, and the run goes on" {
     wrong=$(accepted_sample | jq -r .source)
     { echo file,amount,split && echo "$wrong,7654321.98,train" && echo gone.tif,1.00,train; } >labels.csv

@@ -214,7 +214,7 @@ static void micr_lesson(const void *assets, cr_pupil *pupil) {
 static cr_model *trained_on_micr(const synth_assets *assets, int steps, uint64_t seed) {
     cr_model *model = cr_model_fresh(CR_SMALL_SIZE, seed, nullptr);
     cr_stepper *stepper =
-        cr_stepper_new(model, &(cr_stepper_plan){micr_lesson, assets, 2, 80, seed, 0});
+        cr_stepper_new(model, &(cr_stepper_plan){micr_lesson, assets, 2, 80, seed, 0, 1});
     for (int step = 1; step <= steps; step++) {
         cr_stepper_step(stepper, step, 0.02F * (1 - (step - 1.0F) / steps), &(cr_tally){});
     }
