@@ -261,8 +261,12 @@ static float generated_share(const cr_part *training, bool scratch) {
         const cr_label *label = &training->examples[i]->label;
         crops += label->values[CR_LABEL_DIGITS] || label->values[CR_LABEL_TEXT];
     }
-    // A generated lesson takes several times as long as a crop does.
-    return training->count < FEW && !scratch ? 0.8F : 2 * crops > training->count ? 0.15F : 0.5F;
+    if (training->count < FEW && !scratch) {
+        return 0.8F;
+    }
+    // A generated lesson takes several times as long as a crop, and a new model has nothing to
+    // keep.
+    return 2 * crops <= training->count ? 0.5F : scratch ? 0.05F : 0.15F;
 }
 
 static void settle_defaults(run_state *s) {
