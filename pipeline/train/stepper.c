@@ -83,6 +83,17 @@ static void flush_denormals(void) {
 #endif
 }
 
+// Lessons are whole, so shares allow for their size; else more threads would make larger steps.
+static bool has_room(const cr_stepper *stepper, int index) {
+    const cr_stepper_plan *plan = &stepper->plan;
+    const cr_pupil *pupil = &stepper->pupils[index];
+    long lesson = pupil->work / pupil->tally.lessons;
+    long small = plan->work / plan->threads / SPARES_IN_A_SHARE;
+    long spared = (stepper->pupil_count - plan->threads) * (small > lesson ? small : lesson);
+    long share = index < plan->threads ? (plan->work - spared) / plan->threads : small;
+    return pupil->work + lesson / 2 < share;
+}
+
 static void learn(void *context, int index, int thread) {
     cr_stepper *stepper = context;
     const cr_stepper_plan *plan = &stepper->plan;
@@ -92,10 +103,7 @@ static void learn(void *context, int index, int thread) {
         cr_random_stream(plan->seed, (uint64_t)stepper->number * stepper->pupil_count + index);
     pupil->tally = (cr_tally){};
     pupil->arena = stepper->scratch[thread];
-    long small = plan->work / plan->threads / SPARES_IN_A_SHARE;
-    long large = (plan->work - small * (stepper->pupil_count - plan->threads)) / plan->threads;
-    long share = index < plan->threads ? large : small;
-    for (pupil->work = 0; pupil->work < share; pupil->work += 4) {
+    for (pupil->work = 0; !pupil->work || has_room(stepper, index); pupil->work += 4) {
         plan->lesson(plan->course, pupil);
         pupil->tally.lessons++;
         cr_arena_reset(&pupil->arena);

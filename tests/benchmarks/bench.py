@@ -181,8 +181,10 @@ def features(bench: Bench) -> None:
         sys.exit("-j 2 gave other results than -j 1")
     row("read 1,000 checks", f"{one.wall:.1f}", f"{two.wall:.1f}", f"{one.wall / two.wall:.2f}")
     for count, steps in (10, 10), (DISTINCT, 100):
-        one, two = (bench.checkread("train", work / f"{count}/labels.csv", "--steps", steps, "-j",
-                                    jobs, "--output", work / "new.model") for jobs in (1, 2))
+        # Otherwise the number of validations would depend on how each run went.
+        run: list[Word] = [work / f"{count}/labels.csv", "--steps", steps, "--keep-last"]
+        one, two = (bench.checkread("train", *run, "-j", jobs, "--output", work / "new.model")
+                    for jobs in (1, 2))
         row(f"train {steps} steps on {count} checks, {two.megabytes:.0f} MB", f"{one.wall:.1f}",
             f"{two.wall:.1f}", f"{one.wall / two.wall:.2f}")
 
