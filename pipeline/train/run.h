@@ -19,7 +19,7 @@ typedef struct {
     long steps;
     uint64_t seed;
     int threads;
-    int batch; // multiplies the lessons in a step
+    int batch;               // multiplies the lessons in a step
     float rate, final_rate;  // at the start and at the end; 0 is a valid end
     float generated, global; // as in cr_course; 0 is valid
     unsigned frozen;
