@@ -27,7 +27,7 @@ enum {
 
 constexpr float SCRATCH_RATE = 0.002F;
 constexpr float TUNING_RATE = 0.0004F;
-constexpr float NEW_FORM_RATE = 0.001F;
+constexpr float NEW_FORM_RATE = 0.003F;
 constexpr float GLOBAL_SHARE = 0.06F;
 constexpr double LAST_STRETCH = 0.15; // of the run so far, once it is cut short
 
